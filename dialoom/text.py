@@ -1,6 +1,7 @@
 """Comparing and cutting text the same way in every script."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -15,6 +16,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """One key for the spellings of a name: ``price range``, ``price_range``, ``priceRange``."""
     return "".join(char for char in fold(name) if char not in " _-.")

@@ -71,12 +71,15 @@ class Schema(Struct, omit_defaults=True, forbid_unknown_fields=True):
         return frame.domain or (intent.domain if intent else None)
 
     def state_slot(self, frame: Frame) -> SlotKey | None:
-        """The state slot that a frame's value belongs to."""
-        domain = self.domain(self.domain_of(frame) or "")
-        if domain is None or frame.slot is None:
+        """The state slot that a frame's value belongs to, unless several would fit."""
+        if frame.slot is None:
             return None
-        key = name_key(frame.slot)
-        for slot in domain.slots:
-            if slot.informable and (frame.slot in slot.links or name_key(slot.name) == key):
-                return domain.name, slot.name
-        return None
+        named, key = self.domain_of(frame), name_key(frame.slot)
+        fitting = [
+            (domain.name, slot.name)
+            for domain in self.domains
+            if named in (None, domain.name)
+            for slot in domain.slots
+            if slot.informable and (frame.slot in slot.links or name_key(slot.name) == key)
+        ]
+        return fitting[0] if len(fitting) == 1 or (fitting and named) else None

@@ -1,0 +1,50 @@
+"""Growing a schema without changing what it already says."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import TypeVar
+
+from dialoom.schema.model import Schema
+from dialoom.text import name_key
+
+Item = TypeVar("Item")
+
+
+def merged(base: Schema, addition: Schema) -> Schema:
+    """``base`` with the names, links and values that only ``addition`` has."""
+    schema, addition = deepcopy(base), deepcopy(addition)
+    for new_domain in addition.domains:
+        domain = schema.domain(new_domain.name)
+        if domain is None:
+            schema.domains.append(new_domain)
+            continue
+        domain.description = domain.description or new_domain.description
+        for new_slot in new_domain.slots:
+            slot = domain.slot(new_slot.name)
+            if slot is None:
+                known = {name_key(name) for old in domain.slots for name in (old.name, *old.links)}
+                if new_slot.informable or name_key(new_slot.name) not in known:
+                    domain.slots.append(new_slot)
+                continue
+            slot.description = slot.description or new_slot.description
+            slot.informable |= new_slot.informable
+            slot.requestable |= new_slot.requestable
+            slot.values = _union(slot.values, new_slot.values)
+            slot.examples = _union(slot.examples, new_slot.examples)
+            slot.links = _union(slot.links, new_slot.links)
+    for new_intent in addition.intents:
+        intent = schema.intent(new_intent.name)
+        if intent is None:
+            schema.intents.append(new_intent)
+            continue
+        intent.description = intent.description or new_intent.description
+        intent.slots = _union(intent.slots, new_intent.slots)
+        intent.informs |= new_intent.informs
+        if intent.speakers:
+            intent.speakers = _union(intent.speakers, new_intent.speakers)
+    schema.labels = _union(schema.labels, addition.labels)
+    return schema
+
+
+def _union(first: Iterable[Item], second: Iterable[Item]) -> list[Item]:
+    return list(dict.fromkeys((*first, *second)))
