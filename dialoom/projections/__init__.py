@@ -1,0 +1,1 @@
+"""Other views of a turn's frames: BIO tags (``bio``) and the ARMILU Penman graph (``graph``)."""
