@@ -15,6 +15,7 @@ Quotes make a name or value literal: ``(a / "and")`` is an intent that is called
 """
 
 import re
+from collections.abc import Sequence
 from urllib.parse import unquote as percent_decode
 
 from dialoom.dialogue import REQUESTED, Frame
@@ -28,7 +29,20 @@ NO_INTENT, NO_SLOT = "no-intent", "no-slot"
 _UNSAFE_IN_ROLE = re.compile(
     r'[\s\x00-\x1f"()/:~%]|-(?=of\Z)|(?<=\Ano)-(?=slot\Z)|\Ai(?=nstance\Z)'
 )
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
+NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def is_bare(frame: Frame) -> bool:
+    return frame.slot is None and frame.value is None and frame.span is None
+
+
+def intent_groups(frames: Sequence[Frame]) -> list[list[int]]:
+    """The indices of the frames that make up each intent node."""
+    groups: dict[str | int | None, list[int]] = {}
+    for index, frame in enumerate(frames):
+        # A bare intent is a node of its own, or it would vanish beside that intent's slots.
+        groups.setdefault(index if is_bare(frame) else frame.intent, []).append(index)
+    return list(groups.values())
 
 
 def intent_concept(intent: str | None) -> str:
@@ -58,19 +72,30 @@ def frame_edge(frame: Frame, text: str, variables: Variables) -> Edge:
         return Edge(role, _spanless(value, variables))
     node = variables.node(slot_concept(frame.slot))
     if value is not None:
-        words = value.split(" ")
-        words = words if all(words) else [value]
-        parts = [Edge(f"op{number}", quote(word)) for number, word in enumerate(words, 1)]
-        node.edges.append(Edge(NAME, variables.node(NAME, parts)))
-    said = text[frame.start : frame.end]
-    if value is None or squeeze(said) != squeeze(value):
+        node.edges.append(Edge(NAME, variables.node(NAME, name_parts(value))))
+    if said := other_words(frame, text):
         node.edges.append(Edge(TEXT, quote(said)))
     return Edge(role, node)
+
+
+def other_words(frame: Frame, text: str) -> str | None:
+    """A span's words, if looking for its value would not find them."""
+    if frame.span is None:
+        return None
+    said = text[frame.start : frame.end]
+    return said if frame.value is None or squeeze(said) != squeeze(frame.value) else None
+
+
+def name_parts(value: str) -> list[Edge]:
+    """One ``:opN`` a word, unless joining them with single spaces would change the value."""
+    words = value.split(" ")
+    words = words if all(words) else [value]
+    return [Edge(f"op{number}", quote(word)) for number, word in enumerate(words, 1)]
 
 
 def _spanless(value: str | None, variables: Variables) -> Node | str:
     if value is None or value == REQUESTED:
         return variables.node(EMPTY if value is None else UNKNOWN)
-    if is_symbol(value) and value not in (EMPTY, UNKNOWN) and not _NUMBER.fullmatch(value):
+    if is_symbol(value) and value not in (EMPTY, UNKNOWN) and not NUMBER.fullmatch(value):
         return variables.node(value)
     return quote(value)

@@ -35,7 +35,7 @@ REASONS: dict[Reason, str] = {
 
 _NONE = "none"
 _CONVLAB_VALUES = {None, _NONE, REQUESTED, "yes", "no", DONTCARE}
-_LABEL = re.compile(r"((?:\\.|[^+])*)(?:\+((?:\\.|[^*])*)(?:\*(.*))?)?", re.DOTALL)
+_LABEL = re.compile(r"((?:\\.|[^+])*+)(?:\+((?:\\.|[^*])*+)(?:\*(.*))?)?", re.DOTALL)
 
 
 class Token(Struct):
@@ -119,10 +119,8 @@ def tags_to_frames(
         if projection == "plain":
             intent, slot = labels[0] if len(labels) == 1 else None, label or None
         else:
-            named = _read_label(label)
-            # On a token, a name that stands alone is a plain span's.
-            alone = _escape(named.intent or "") == label
-            intent, slot = (None, named.intent) if alone else (named.intent, named.slot)
+            named = _read_label(label, alone="slot")
+            intent, slot = named.intent, named.slot
         if not intent and not slot:
             raise InputError(f"the tag on {text[start:end]!r} names neither an intent nor a slot")
         frames.append(Frame(intent, slot, text[start:end], start, end))
@@ -198,10 +196,13 @@ def _sentence_label(frame: Frame) -> str:
     return label if value is None else f"{label}*{value}"
 
 
-def _read_label(label: str) -> Frame:
+def _read_label(label: str, alone: Literal["intent", "slot"] = "intent") -> Frame:
+    """``alone`` is what a label with no ``+`` names."""
     parts = _LABEL.fullmatch(label)
     assert parts, "every string matches"
     intent, slot = (re.sub(r"\\([\\+*])", r"\1", name or "") for name in parts.group(1, 2))
+    if parts[2] is None and alone == "slot":
+        return Frame(slot=intent or None)
     return Frame(intent or None, slot or None, parts[3])
 
 

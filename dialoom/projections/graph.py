@@ -13,23 +13,18 @@ from dialoom.projections.penman_text import Edge, Variables, write
 
 
 def frames_to_graph(text: str, frames: Sequence[Frame]) -> str:
-    groups: dict[tuple[str | None, int | None], list[Frame]] = {}
-    for index, frame in enumerate(frames):
-        # A bare intent is a node of its own, or it would vanish beside that intent's slots.
-        if frame.slot is None and frame.value is None and frame.span is None:
-            groups[frame.intent, index] = []
-        else:
-            groups.setdefault((frame.intent, None), []).append(frame)
-
+    groups = armilu.intent_groups(frames)
     variables = Variables()
     top = None if len(groups) == 1 else variables.node(armilu.AND if groups else armilu.EMPTY)
-    for number, ((intent, _), members) in enumerate(groups.items(), 1):
-        node = variables.node(armilu.intent_concept(intent))
-        node.edges += [armilu.frame_edge(frame, text, variables) for frame in members]
-        if top is None:
-            return write(node)
-        top.edges.append(Edge(f"op{number}", node))
-    assert top
+    intents = []
+    for members in groups:
+        node = variables.node(armilu.intent_concept(frames[members[0]].intent))
+        stated = [frames[index] for index in members if not armilu.is_bare(frames[index])]
+        node.edges += [armilu.frame_edge(frame, text, variables) for frame in stated]
+        intents.append(node)
+    if top is None:
+        return write(intents[0])
+    top.edges += [Edge(f"op{number}", node) for number, node in enumerate(intents, 1)]
     return write(top)
 
 

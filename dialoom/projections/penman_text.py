@@ -222,8 +222,8 @@ def _check_syntax(text: str, tokens: list[_Token]) -> None:
             variables.add(token.text)
         elif token.kind == "ROLE" and outdented is None and len(unclosed) > 1:
             # Counting brackets always blames the top node. The indentation shows what was meant.
-            if token.column == token.indent <= tokens[unclosed[-1]].indent:
-                outdented = unclosed[-1]
+            meant_closed = token.column == token.indent <= tokens[unclosed[-1]].indent
+            outdented = unclosed[-1] if meant_closed else None
     if unclosed:
         index = unclosed[-1] if outdented is None else outdented
         head = tokens[index : index + 2]
