@@ -1,0 +1,58 @@
+"""Knowledge base tables: one file a domain, named for it."""
+
+import re
+from contextlib import ExitStack
+from typing import Any
+
+import msgspec
+
+from dialoom.errors import InputError
+from dialoom.formats.base import checked
+from dialoom.formats.discovery import Paths, discover
+from dialoom.formats.reading import check_nesting
+from dialoom.formats.report import Report
+from dialoom.formats.source import Source
+from dialoom.kb import KnowledgeBase, Row
+
+_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx")
+
+
+def read_kb(paths: Paths) -> KnowledgeBase:
+    """Tables from files such as ``hotel_db.json`` and ``hotel.csv``, or from a folder of them."""
+    tables: dict[str, list[Row]] = {}
+    with ExitStack() as stack:
+        sources = discover(paths, Report(), stack)
+        for source in sources:
+            if source.named or source.suffix in _SUFFIXES:
+                with source.blamed():
+                    for domain, rows in read_tables(source).items():
+                        tables.setdefault(domain, []).extend(rows)
+    if sources and not tables:
+        raise InputError("found no JSON, CSV or xlsx tables")
+    return KnowledgeBase(tables)
+
+
+def read_tables(source: Source) -> dict[str, list[Row]]:
+    """One table named for the file, or those of a JSON object that maps domains to rows."""
+    domain = re.sub(r"[-_. ]?(db|DB)$", "", source.path.stem) or source.path.stem
+    if not source.is_json:
+        from dialoom.formats.grid import named_rows
+
+        tables = {domain: named_rows(source)}
+    elif source.opening.lstrip().startswith("{") and _holds_tables(source.sample):
+        tables = {name: checked(rows, list[Row]) for name, rows in source.entries()}
+    else:
+        tables = {domain: [checked(row, Row) for row in source.records()]}
+    source.place = None
+    if not any(tables.values()):
+        raise InputError("the table has no rows")
+    check_nesting(tables)
+    msgspec.json.encode(tables)  # Refuses half characters, which could not be stored.
+    return tables
+
+
+def _holds_tables(sample: dict[str, Any]) -> bool:
+    return bool(sample) and all(
+        isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+        for rows in sample.values()
+    )

@@ -1,0 +1,17 @@
+"""The formats by name. They are asked in this order whether they recognise a file."""
+
+from typing import TYPE_CHECKING
+
+from dialoom.plugins import Family
+
+if TYPE_CHECKING:
+    from dialoom.formats.base import Format
+
+_BUILT_IN = {
+    "jsonl": "jsonl:Jsonl",
+    "multiwoz": "multiwoz:MultiWoz",
+}
+
+FORMATS: Family[type["Format"]] = Family(
+    "format", {name: f"dialoom.formats.{path}" for name, path in _BUILT_IN.items()}
+)
