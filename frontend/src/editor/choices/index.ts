@@ -1,0 +1,185 @@
+/** What the list offers, for whatever has the focus and whatever has been typed. */
+import type { Frame, ScoredFrame } from "../../types";
+import type { Focus } from "../model/doubt";
+import { addFrame, type Context, moveDomain, removeFrame, respan, withState } from "../model/edits";
+import { spanOf } from "../model/labels";
+import { DONTCARE, equivalent, type SlotKey, slotKey } from "../model/state";
+import { nameWords, overlap, type Span } from "../model/text";
+import { alternatives } from "./alternatives";
+import { best, type Choice, frameChoice, MOST_CHOICES, slotChoice } from "./choice";
+import { Query } from "./query";
+import { searchFrames, searchLabels, searchSlots } from "./search";
+
+const MOST_IN_DROPDOWN = 30;
+const LONGEST_NAME = 200;
+
+/** Names that the schema lacks: `Label` or `Intent Slot` for frames, `domain slot` for the state. */
+function novelties(context: Context, query: Query, span?: Span, remove: Frame[] = []): Choice[] {
+  const { vocabulary, utterance } = context;
+  const [first = "", ...rest] = query.names.split(/\s+/);
+  const second = rest.join(" ");
+  if (!first || query.names.length > LONGEST_NAME) return [];
+  const value = query.literal ?? (span && utterance.slice(span));
+  const frames: Frame[] = [];
+  if (value && second) frames.push({ intent: first, slot: second, value, ...span });
+  if (span) frames.push({ slot: query.names, value, ...span });
+  if (!value) frames.push({ intent: query.names });
+  const known = vocabulary.frameLabels().map(({ frame }) => frame);
+  const choices: Choice[] = (context.editsFrames ? frames : [])
+    .filter(({ intent, slot }) =>
+      slot
+        ? !known.some((frame) => frame.intent === intent && frame.slot === slot)
+        : !vocabulary.intents.has(intent ?? ""),
+    )
+    .map((frame) => ({ edit: addFrame(context, frame, remove), weight: 0, novel: true }));
+  const key = slotKey(first, second);
+  if (context.editsState && value && second && !span && !vocabulary.slots.has(key)) {
+    choices.push(slotChoice(context, key, value, { weight: 0, novel: true }));
+  }
+  return choices;
+}
+
+const withNovelties = (found: Choice[], novel: Choice[]): Choice[] => [
+  ...best(found, MOST_CHOICES - novel.length),
+  ...best(novel),
+];
+
+function forTurn(context: Context, query: Query): Choice[] {
+  if (query.isEmpty) return alternatives(context);
+  const { labels, vocabulary } = context;
+  const found: Choice[] = [];
+  if (context.editsFrames) {
+    for (const { frame, weight } of searchFrames(context, query)) {
+      found.push(frameChoice(frame, addFrame(context, frame), weight));
+    }
+    const present = new Set((labels.frames ?? []).flatMap((f) => vocabulary.domainOf(f) ?? []));
+    for (const to of query.literal ? [] : vocabulary.domains) {
+      const weight = 2 * query.fit(nameWords(to), []);
+      for (const from of weight ? present : []) {
+        found.push({ edit: moveDomain(context, from, to), weight });
+      }
+    }
+  }
+  if (context.editsState) {
+    for (const { key, value, weight, source } of searchSlots(context, query)) {
+      const choice = slotChoice(context, key, value, { weight: weight * 0.7, source });
+      if (equivalent(context.after.get(key), value)) continue;
+      found.push(choice, { ...choice, edit: { set: [[key, value]] }, weight: weight * 0.3 });
+    }
+  }
+  return withNovelties(found, novelties(context, query));
+}
+
+function forSpan(context: Context, query: Query, span: Span, ranked: ScoredFrame[]): Choice[] {
+  const hits = searchLabels(context, query, span, context.utterance.slice(span), ranked);
+  const found = hits.map(({ frame, weight, score }) =>
+    frameChoice(frame, addFrame(context, frame), weight, score),
+  );
+  return withNovelties(found, novelties(context, query, span));
+}
+
+function forFrame(context: Context, query: Query, old: Frame, ranked: ScoredFrame[]): Choice[] {
+  const span = spanOf(old);
+  const replace = (frame: Frame, weight: number, score?: number): Choice => ({
+    edit: addFrame(context, frame, [old]),
+    alone: { add: [frame], remove: [old] },
+    weight,
+    score,
+  });
+  const found: Choice[] = [];
+  if (query.literal && !query.names && old.slot) {
+    return best([replace({ ...old, value: query.literal, canonical: undefined }, 1)]);
+  }
+  if (old.slot) {
+    for (const hit of searchLabels(context, query, span, old.value ?? "", ranked)) {
+      const frame = { ...hit.frame, value: query.literal ?? old.value, canonical: old.canonical };
+      found.push(replace(frame, hit.weight * (query.isEmpty ? 1 : 20), hit.score));
+    }
+  }
+  if (!query.isEmpty || !old.slot) {
+    for (const { frame, weight } of searchFrames(context, query)) {
+      const sameLabel = frame.intent === old.intent && frame.slot === old.slot;
+      if (!query.isEmpty || !frame.slot) found.push(replace(frame, weight * (sameLabel ? 5 : 1)));
+    }
+  }
+  if (!query.isEmpty) return withNovelties(found, novelties(context, query, span, [old]));
+  for (const { frame, score } of context.labels.suggested.ranking.frames ?? []) {
+    const other = spanOf(frame);
+    const related = span && other ? overlap(span, other) : frame.slot === old.slot;
+    if (related) found.push(replace(frame, score + 0.05, score));
+  }
+  const last: Choice[] = [{ edit: removeFrame(context, old), alone: { remove: [old] }, weight: 0 }];
+  if (span && old.intent) last.unshift(replace({ ...old, start: undefined, end: undefined }, 0));
+  if (span) last.unshift(replace(respan(context, { ...old, start: undefined }, span), 0));
+  return [...best(found, 6), ...best(last)];
+}
+
+function forIntent(context: Context, query: Query, old: string): Choice[] {
+  const { vocabulary, labels } = context;
+  const remove = (labels.frames ?? []).filter(({ intent }) => intent === old);
+  const rename = (intent: string) =>
+    withState(context, { add: remove.map((frame) => ({ ...frame, intent })), remove });
+  const found = [...vocabulary.intents.values()]
+    .filter(({ name }) => name !== old && query.fit(nameWords(name), []))
+    .map(({ name, slots }) => {
+      const takes = remove.every(({ slot }) => !slot || slots?.includes(slot));
+      const suits = vocabulary.suits({ intent: name }, labels.source.speaker);
+      const ranked = labels.suggested.ranking.frames?.find(({ frame }) => frame.intent === name);
+      return { edit: rename(name), weight: +takes + +suits + (ranked?.score ?? 0) };
+    });
+  const isNew = query.names && !vocabulary.intents.has(query.names);
+  return withNovelties(found, isNew ? [{ edit: rename(query.names), weight: 0, novel: true }] : []);
+}
+
+function forSlot(context: Context, query: Query, key: SlotKey): Choice[] {
+  const choose = (value: string | null, rest: Pick<Choice, "weight" | "score" | "source">) => ({
+    ...slotChoice(context, key, value, rest),
+    current: equivalent(context.after.get(key), value),
+  });
+  const always = (value: string | null) => value === null || value === DONTCARE;
+  const hits = searchSlots(context, query, key).filter(
+    ({ value }, rank) => rank < MOST_IN_DROPDOWN || always(value),
+  );
+  const found = hits.map(({ value, weight, score, source }) =>
+    choose(value, { weight, score, source }),
+  );
+  const typed = query.literal ?? query.names;
+  if (typed && !hits.some(({ value }) => equivalent(value ?? "none", typed))) {
+    found.push(choose(typed, { weight: 0 }));
+  }
+  return best(found, found.length);
+}
+
+function forDomain({ vocabulary, labels }: Context, query: Query): Choice[] {
+  const ranked = labels.suggested.ranking.domain ?? [];
+  const found = [...vocabulary.domains, null]
+    .filter((domain) => query.fit(nameWords(domain ?? "none"), []))
+    .map((domain) => {
+      const score = ranked.find(({ value }) => value === domain)?.score;
+      return { edit: { domain }, weight: score ?? 0, score, current: domain === labels.domain };
+    });
+  return best(found, MOST_IN_DROPDOWN);
+}
+
+export function choicesFor(
+  context: Context,
+  focus: Focus,
+  typed: string,
+  ranked: ScoredFrame[],
+): Choice[] {
+  const query = new Query(typed);
+  switch (focus.kind) {
+    case "turn":
+      return forTurn(context, query);
+    case "span":
+      return forSpan(context, query, focus.span, ranked);
+    case "frame":
+      return forFrame(context, query, focus.frame, ranked);
+    case "intent":
+      return forIntent(context, query, focus.intent);
+    case "slot":
+      return forSlot(context, query, focus.key);
+    case "domain":
+      return forDomain(context, query);
+  }
+}
