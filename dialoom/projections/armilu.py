@@ -42,7 +42,19 @@ def intent_groups(frames: Sequence[Frame]) -> list[list[int]]:
     for index, frame in enumerate(frames):
         # A bare intent is a node of its own, or it would vanish beside that intent's slots.
         groups.setdefault(index if is_bare(frame) else frame.intent, []).append(index)
-    return list(groups.values())
+    return [_repeats_in_text_order(members, frames) for members in groups.values()]
+
+
+def _repeats_in_text_order(members: list[int], frames: Sequence[Frame]) -> list[int]:
+    """A reader hands out the occurrences of a value in order, as in "2 people for 2 nights"."""
+    repeats: dict[str | None, list[int]] = {}
+    for index in members:
+        if frames[index].span:
+            repeats.setdefault(frames[index].value, []).append(index)
+    moves: dict[int, int] = {}
+    for indices in repeats.values():
+        moves.update(zip(indices, sorted(indices, key=lambda i: frames[i].start or 0), strict=True))
+    return [moves.get(index, index) for index in members]
 
 
 def intent_concept(intent: str | None) -> str:

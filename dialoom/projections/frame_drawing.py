@@ -96,7 +96,10 @@ class _Editor:
         sibling = self._before[first]
         if is_bare(sibling):
             self.frames[first] = None
-        self.added.append(replace(frame, intent=sibling.intent, domain=sibling.domain))
+        frame = replace(frame, intent=sibling.intent, domain=sibling.domain)
+        if frame in self.frames:
+            raise InputError("that intent already has this slot and value")
+        self.added.append(frame)
 
     def relabel(self, id: str, label: str) -> None:
         if id in self._intents:

@@ -106,7 +106,7 @@ class _Graph:
             case Delete(id):
                 self._delete(id)
             case Connect(source, target, role):
-                self._node(source).edges.append(Edge(_role(role), self._node(target).variable))
+                self._connect(self._node(source), _role(role), self._node(target))
             case Reconnect(id, source, target):
                 self._reconnect(id, self._node(source), target)
             case MakeTop(id):
@@ -149,6 +149,11 @@ class _Graph:
             node.edges = [edge for edge in node.edges if self._target(edge) is not doomed]
         if doomed is self.top:
             self.top = None
+
+    def _connect(self, source: Node, role: str, target: Node) -> None:
+        if any(edge.role == role and self._target(edge) is target for edge in source.edges):
+            raise InputError(f":{role} already leads from {source.variable} to {target.variable}")
+        source.edges.append(Edge(role, target.variable))
 
     def _reconnect(self, id: str, source: Node, target: str) -> None:
         old_source, edge = self._edge(id)

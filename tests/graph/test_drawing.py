@@ -59,7 +59,10 @@ def test_edits_of_frames(edit, frames):
     assert edit_frames(TEXT, [PEOPLE, GREET], edit) == frames
 
 
-@pytest.mark.parametrize("edit", [Add(" "), Add("a", "v0", "b"), MakeTop("i0"), Delete("v9")])
+@pytest.mark.parametrize(
+    "edit",
+    [Add(" "), Add("a", "v0", "b"), MakeTop("i0"), Delete("v9"), Connect("i0", "v0", "people")],
+)
 def test_edits_that_frames_cannot_take_are_refused(edit):
     with pytest.raises(InputError):
         edit_frames(TEXT, [PEOPLE, GREET], edit)
@@ -104,6 +107,11 @@ def test_a_deleted_node_leaves_no_arrow_behind():
 def test_moving_a_node_under_itself_is_refused():
     with pytest.raises(InputError, match="cut these nodes off"):
         edit_graph(WANTING, Reconnect("w:1", "c", "g"))
+
+
+def test_the_same_arrow_cannot_be_drawn_twice():
+    with pytest.raises(InputError, match="already leads"):
+        edit_graph(WANTING, Connect("g", "b", "ARG0"))
 
 
 def test_a_new_variable_captures_no_constant():

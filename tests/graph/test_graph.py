@@ -87,8 +87,9 @@ def test_operands_are_in_numeric_order():
     assert frames == [Frame("First"), Frame("Last")]
 
 
-def test_each_repeated_value_gets_its_own_occurrence():
-    assert graph_to_frames(STAY, frames_to_graph(STAY, STAY_FRAMES)) == STAY_FRAMES
+@pytest.mark.parametrize("frames", [STAY_FRAMES, STAY_FRAMES[::-1]])
+def test_each_repeated_value_gets_its_own_occurrence(frames):
+    assert graph_to_frames(STAY, frames_to_graph(STAY, frames)) == STAY_FRAMES
 
 
 @pytest.mark.parametrize(
@@ -170,8 +171,13 @@ def test_the_role_names_the_slot_and_a_stray_concept_is_pointed_out():
 def test_every_multiwoz_dev_turn_survives(corpora):
     dialogues = dialoom.read(corpora / "multiwoz/2.1-convlab/val.json.zip")
     turns = [turn for dialogue in dialogues for turn in dialogue.turns if turn.frames is not None]
-    assert len(turns) > 14_000
+    assert len(turns) == 14_730
+    spans = recovered = 0
     for turn in turns:
         graph = frames_to_graph(turn.text, turn.frames)
-        assert triples(graph_to_frames(turn.text, graph)) == triples(turn.frames)
+        frames = graph_to_frames(turn.text, graph)
+        assert triples(frames) == triples(turn.frames)
         assert graph_to_frames(turn.text, graph, turn.frames) == turn.frames
+        spans += sum(frame.span is not None for frame in turn.frames)
+        recovered += sum(frame.span is not None and frame in frames for frame in turn.frames)
+    assert recovered / spans > 0.99

@@ -17,8 +17,8 @@ export function GraphPanel(props: Props) {
 function TurnGraph(props: Props) {
   const session = useMemo(() => new Session(props), []);
   useLayoutEffect(() => {
-    session.load();
-    return () => session.stop();
+    session.open();
+    return () => session.close();
   }, [session]);
   useLayoutEffect(() => session.follow(props));
 

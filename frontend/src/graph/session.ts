@@ -28,6 +28,9 @@ const fingerprint = (labels: Frame[] | string): string =>
 const labelsOf = ({ mode, frames, graph }: Subject): Frame[] | string =>
   mode === "frames" ? (frames ?? []) : (graph ?? "").replace(/\r\n?/g, "\n");
 
+/** Text that was left with an error in it, kept for when the person comes back to that turn. */
+const unfinished = new Map<string, string>();
+
 export class Session {
   /** Text to put in the text editor, in place of whatever it holds. */
   readonly written = signal({ text: "" });
@@ -44,12 +47,31 @@ export class Session {
   private known: string;
   /** Typed graphs are read against these, so that a span outlives a half-typed word. */
   private base: Frame[] = [];
-  private unread: string | null = null;
+  /** What was typed since the last good graph, and whether the server has yet to read it. */
+  private typed: string | null = null;
+  private unread = false;
   private timer: number | undefined;
   private call = new AbortController();
 
   constructor(private subject: Subject) {
     this.known = fingerprint(labelsOf(subject));
+  }
+
+  async open(): Promise<void> {
+    const text = unfinished.get(this.identity);
+    if ((await this.load()) && text !== undefined) {
+      unfinished.delete(this.identity);
+      this.written.value = { text };
+      this.type(text);
+      this.flush();
+    }
+  }
+
+  /** No answer that is still on its way will be used. */
+  close(): void {
+    this.stop();
+    // Only text that is known to be broken: it can change nothing, even on a turn that looks alike.
+    if (this.typed !== null && !this.unread) unfinished.set(this.identity, this.typed);
   }
 
   /** Take note of new properties. The echo of our own change needs nothing. */
@@ -58,7 +80,7 @@ export class Session {
     const labels = fingerprint(labelsOf(subject));
     if (labels === this.known) return;
     this.known = labels;
-    if (this.hasCaret && (this.unread !== null || this.fault.value)) {
+    if (this.hasCaret && this.typed !== null) {
       this.base = subject.frames ?? [];
     } else {
       this.load();
@@ -66,30 +88,38 @@ export class Session {
   }
 
   /** Show the annotation as it stands, in place of anything typed. */
-  load(): void {
+  load(): Promise<boolean> {
     const labels = labelsOf(this.subject);
-    this.unread = null;
+    this.typed = null;
+    this.unread = false;
     if (typeof labels === "string") this.written.value = { text: labels };
     const request = typeof labels === "string" ? { graph: labels } : { frames: labels };
-    this.ask(request, (answer) => this.show(answer));
+    return this.ask(request, (answer) => this.show(answer));
   }
 
   type(text: string): void {
     this.stop();
-    this.unread = text;
+    this.typed = text;
+    this.unread = true;
     this.behind.value = true;
     this.timer = window.setTimeout(() => this.flush(), TYPING_PAUSE_MS);
   }
 
-  /** Read what was typed without waiting for a pause. */
-  flush(): void {
-    if (this.unread === null) return;
+  /** Read what was typed without waiting for a pause. Resolves to whether all of it is kept. */
+  async flush(): Promise<boolean> {
+    if (this.typed === null || !this.unread) return this.typed === null;
     const frames = this.subject.mode === "frames" ? this.base : undefined;
-    this.ask({ graph: this.unread, frames }, (answer) => {
-      this.unread = null;
+    return this.ask({ graph: this.typed, frames }, (answer) => {
+      this.unread = false;
       this.remarks.value = answer.remarks ?? [];
-      if (!answer.error) this.commit(answer);
+      if (answer.error) return;
+      this.typed = null;
+      this.commit(answer);
     });
+  }
+
+  get hasUnkeptText(): boolean {
+    return this.typed !== null;
   }
 
   /** Resolves to whether the edit was made. */
@@ -103,8 +133,11 @@ export class Session {
     });
   }
 
-  /** No answer that is still on its way will be used. */
-  stop(): void {
+  private get identity(): string {
+    return JSON.stringify([this.subject.text, this.known]);
+  }
+
+  private stop(): void {
     window.clearTimeout(this.timer);
     this.call.abort();
   }

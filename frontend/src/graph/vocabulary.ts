@@ -1,4 +1,5 @@
 /** What to offer as a concept, role or value, in the text and in the drawing alike. */
+import { nameKey } from "../editor/model/text";
 import type { Schema } from "../types";
 import type { Drawing, Mode } from "./protocol";
 
@@ -11,7 +12,6 @@ const AMR_ROLES = `ARG0 ARG1 ARG2 ARG3 ARG4 ARG0-of ARG1-of ARG2-of op1 op2 op3 
 const AMR_CONCEPTS = ["amr-unknown", "and", "or", "name", "person", "thing", "date-entity"];
 
 const unique = (names: string[]): string[] => [...new Set(names)].filter(Boolean);
-const key = (name: string): string => name.toLowerCase().replace(/[\s_.-]/g, "");
 
 export class Vocabulary {
   constructor(
@@ -52,7 +52,7 @@ export class Vocabulary {
     const known = (this.schema.domains ?? [])
       .filter(({ name }) => !domain || name === domain)
       .flatMap(({ slots }) => slots ?? [])
-      .filter((slot) => slot.links?.includes(role) || key(slot.name) === key(role))
+      .filter((slot) => slot.links?.includes(role) || nameKey(slot.name) === nameKey(role))
       .flatMap((slot) => slot.values ?? []);
     const text = this.text.toLowerCase();
     const mentioned = known.filter((value) => text.includes(value.toLowerCase()));
