@@ -99,15 +99,18 @@ class Wording:
 
 def changes_of(match: Match, before: Match | None, layout: Layout) -> dict[SlotKey, list[Option]]:
     """What the user says, and as runners-up what the other side has just offered."""
-    options: dict[SlotKey, dict[str, Option]] = defaultdict(dict)
-    offered = [
-        guess._replace(score=0.12 * guess.score) for guess in (before.guesses if before else ())
-    ]
-    for guess in sorted([*match.guesses, *offered], key=lambda guess: -guess.score):
-        if guess.key in layout.slots and guess.value != REQUESTED:
-            option = Option(guess.value, guess.score, guess.source)
-            options[guess.key].setdefault(fold(guess.value), option)
-    return {key: list(found.values()) for key, found in options.items()}
+    options: dict[SlotKey, list[Option]] = defaultdict(list)
+    for guesses, weight in ((match.guesses, 1), (before.guesses if before else [], 0.12)):
+        for key, value, _, score, source in guesses:
+            if key in layout.slots and value != REQUESTED:
+                options[key].append(Option(value, weight * score, source))
+    return {key: strongest(found) for key, found in options.items()}
+
+
+def strongest(options: list[Option]) -> list[Option]:
+    """The best-scored option for each value."""
+    ascending = sorted(options, key=lambda option: option.score)
+    return list({fold(option.value or ""): option for option in ascending}.values())
 
 
 def known_domains(turns: dict[int, Turn]) -> dict[int, str]:

@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from dialoom.dialogue import DONTCARE, Dialogue, Turn
 from dialoom.engines.layout import Layout, shape_of
-from dialoom.engines.phrases import PhraseIndex, Span, phrase_words, plain_word, word_spans
+from dialoom.engines.phrases import (
+    PhraseIndex,
+    Span,
+    is_word,
+    phrase_key,
+    phrase_words,
+    plain_word,
+    word_spans,
+)
 from dialoom.kb import KnowledgeBase
 from dialoom.state import SlotKey, flatten, preferred
 
@@ -42,12 +50,19 @@ Entry = tuple[Sequence[str], Meaning]
 
 
 class Reading:
-    def __init__(self, turn: Turn, lexicons: Iterable[Lexicon]) -> None:
+    def __init__(self, turn: Turn, lexicons: Iterable[Lexicon] = ()) -> None:
         self.speaker = turn.speaker
         self.text = turn.text
         self.offsets = word_spans(turn.text)
         self.words = [plain_word(turn.text[start:end]) for start, end in self.offsets]
+        self._run_together = "".join(filter(is_word, self.words))
         self.mentions: dict[Span, list[Mention]] = {}
+        self._widest = [0] * len(self.words)
+        self._values: set[str] = set()
+        if lexicons:
+            self.look_up(lexicons)
+
+    def look_up(self, lexicons: Iterable[Lexicon]) -> None:
         for span, meaning in _shapes(self.words):
             self.mentions.setdefault(span, []).append(Mention(span, meaning.share, meaning))
         for lexicon in lexicons:
@@ -55,11 +70,15 @@ class Reading:
                 found = self.mentions.setdefault(span, [])
                 if len(found) < _MAX_MEANINGS:
                     found.append(Mention(span, likeness * meaning.share, meaning))
-        self._widest = [0] * len(self.words)
         for (first, last), found in self.mentions.items():
+            self._values.update(phrase_key(mention.meaning.value) for mention in found)
             if any(mention.quality > 0.75 for mention in found):
                 for at in range(first, last):
                     self._widest[at] = max(self._widest[at], last - first)
+
+    def says(self, key: str) -> bool:
+        """Whether the turn has a value, given as its ``phrase_key``."""
+        return key in self._values or (len(key) > 3 and key in self._run_together)
 
     def is_nested(self, span: Span) -> bool:
         """Whether a longer mention overlaps it, as ``golden curry`` does ``curry``."""

@@ -1,0 +1,134 @@
+"""What one turn, of either speaker, says about the state's slots."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dialoom.dialogue import REQUESTED, Frame
+from dialoom.engines.fast.memory import STATE, Memory
+from dialoom.engines.fast.proposals import Evidence
+from dialoom.engines.layout import Layout
+from dialoom.engines.phrases import Span
+from dialoom.engines.reading import SHAPE
+from dialoom.state import SlotKey
+from dialoom.text import fold
+
+LEAST_TOPIC = 0.02
+
+
+class Weighed(NamedTuple):
+    frame: Frame
+    span: Span | None
+    chance: float
+
+
+@dataclass(slots=True)
+class Claim:
+    """The signs that a turn gives a slot one value."""
+
+    value: str
+    source: str = "conversation"
+    framed: float = 0
+    """The chance of a frame that fills the slot from these words."""
+    framed_so: float = 0
+    """The same, for frames that also spell the value this way."""
+    informed: float = 0
+    spanned: float = 0
+    """The span model's chance that these words set a slot of this name."""
+    matched: float = 0
+    quality: float = 0
+    seen: int = 0
+    listed: bool = False
+    verbatim: bool = False
+    nested: bool = False
+    place: float = -1
+    act: str = ""
+
+    @property
+    def strength(self) -> float:
+        return max(self.framed, self.spanned, self.matched)
+
+
+class Claims:
+    def __init__(
+        self, turn: Evidence, frames: Iterable[Weighed], memory: Memory, layout: Layout
+    ) -> None:
+        self.turn = turn
+        self.values: dict[SlotKey, dict[str, Claim]] = defaultdict(dict)
+        self.asked: dict[SlotKey, float] = defaultdict(float)
+        self._memory, self._layout = memory, layout
+        self._placed: dict[tuple[SlotKey, Span], list[Claim]] = {}
+        for guess in turn.match.guesses:
+            if guess.key in layout.slots and guess.value != REQUESTED and guess.score > 0.03:
+                if guess.span:
+                    self._at(guess.key, guess.span)
+                claim = self._claim(guess.key, guess.value)
+                claim.matched = max(claim.matched, guess.score)
+        for span, labels in turn.spans.items():
+            for label, chance in labels.items():
+                if label[0] == "sets" and chance > 0.02:
+                    for key in self._topical(layout.of_name.get(label[1], ())):
+                        for claim in self._at(key, span):
+                            claim.spanned = max(claim.spanned, chance)
+        self._add_frames(frames)
+        self.best_for_value: dict[str, float] = defaultdict(float)
+        for claims in self.values.values():
+            for folded, claim in claims.items():
+                best = max(self.best_for_value[folded], claim.framed + claim.matched)
+                self.best_for_value[folded] = best
+
+    def _topical(self, keys: Iterable[SlotKey]) -> list[SlotKey]:
+        return [key for key in keys if self.turn.belief.get(key[0], 0) > LEAST_TOPIC]
+
+    def _add_frames(self, frames: Iterable[Weighed]) -> None:
+        for frame, span, chance in sorted(frames, key=lambda one: one.chance):
+            if chance < 0.015 or frame.slot is None:
+                continue
+            head = self._layout.head(frame)
+            keys = self._layout.fills(head.topic, frame.slot)
+            intent = self._layout.intents.get(head.intent)
+            value = frame.value or (span and self.turn.reading.quote(span))
+            for key in keys if len(keys) == 1 else self._topical(keys):
+                share = chance * (1 if len(keys) == 1 else self.turn.belief[key[0]])
+                if value == REQUESTED:
+                    self.asked[key] += share
+                elif value:
+                    own = self._claim(key, value)
+                    own.framed_so += share
+                    claims = [own, *(self._at(key, span) if span else ())]
+                    for claim in {id(claim): claim for claim in claims}.values():
+                        claim.framed += share
+                        claim.informed += share * (intent is None or intent.informs)
+                        claim.act = head.act
+
+    def _claim(self, key: SlotKey, value: str) -> Claim:
+        claims, folded = self.values[key], fold(value)
+        if folded not in claims:
+            claims[folded] = Claim(value)
+        return claims[folded]
+
+    def _at(self, key: SlotKey, span: Span) -> list[Claim]:
+        """The values that some words could give a slot: its own, another's, or the words."""
+        if (key, span) in self._placed:
+            return self._placed[key, span]
+        reading = self.turn.reading
+        said = reading.quote(span)
+        mentions = [one for one in reading.mentions.get(span, ()) if one.meaning.tag[0][0] != "@"]
+        fitting = (key, (SHAPE, self._layout.kinds[key]))
+        own = [one for one in mentions if one.meaning.tag in fitting]
+        found = {}
+        for _, quality, meaning in own or mentions[:2]:
+            claim = found[fold(meaning.value)] = self._claim(key, meaning.value)
+            claim.quality = max(claim.quality, quality * (1 if own else 0.5))
+            claim.seen = max(claim.seen, meaning.seen)
+            if meaning.source in ("kb", "schema") and not claim.listed:
+                claim.value, claim.source, claim.listed = meaning.value, meaning.source, True
+        if not any(one.quality == 1 for one in own):
+            found[fold(said)] = self._claim(key, self._memory.cased(STATE, said))
+        for folded, claim in found.items():
+            claim.verbatim |= folded == fold(said)
+            claim.nested = reading.is_nested(span)
+            claim.place = span[1] / len(reading.words)
+        self._placed[key, span] = list(found.values())
+        return self._placed[key, span]

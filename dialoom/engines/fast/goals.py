@@ -1,0 +1,28 @@
+"""What a dialogue's goal says about a proposed value."""
+
+from rapidfuzz import fuzz
+
+from dialoom.dialogue import DONTCARE, REQUESTED, Goal, State
+from dialoom.engines.phrases import phrase_key
+from dialoom.state import SlotKey, spellings
+
+
+def wanted_values(state: State | None, key: SlotKey) -> list[str]:
+    return spellings((state or {}).get(key[0], {}).get(key[1], []))
+
+
+def goal_features(goal: Goal | None, keys: list[SlotKey], value: str) -> tuple[float, ...] | None:
+    """For the slots that a value might fill. The first number is the untrained shift in odds."""
+    if goal is None or not goal.state:
+        return None
+    own = phrase_key(value)
+
+    def likeness(state: State | None) -> float:
+        wanted = (phrase_key(one) for key in keys for one in wanted_values(state, key))
+        return max((fuzz.ratio(one, own) / 100 for one in wanted), default=-1)
+
+    wanted, fallback = likeness(goal.state), likeness(goal.fallback)
+    stated = bool(keys) and value not in ("", REQUESTED, DONTCARE)
+    shift = 0.0 if not stated else 1.2 if max(wanted, fallback) == 1 else -0.7
+    in_goal = any(domain in goal.state for domain, _ in keys) if keys else -1
+    return shift, wanted, fallback, in_goal, value == REQUESTED, value == DONTCARE

@@ -1,0 +1,232 @@
+"""Training the fast engine, stage by stage.
+
+Each stage learns from the earlier stages' output on dialogues that they did not see: the dialogues
+are dealt into folds, and a fold is read with what the other folds taught.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import islice
+from random import Random
+
+from dialoom.dialogue import REQUESTED, Dialogue, ScoredFrame, Speaker
+from dialoom.engines.fast.changes import Mover, as_options
+from dialoom.engines.fast.claims import Claims, Weighed
+from dialoom.engines.fast.confidence import Calibration, signs
+from dialoom.engines.fast.effort import Effort
+from dialoom.engines.fast.forest import Growth
+from dialoom.engines.fast.frames import Framer, Proposal
+from dialoom.engines.fast.lessons import Answer, Lesson, make_lessons
+from dialoom.engines.fast.memory import STATE, Fact, Memory, facts_of, learned_values
+from dialoom.engines.fast.model import Model
+from dialoom.engines.fast.proposals import Evidence, Proposer
+from dialoom.engines.fast.ranker import Ranker, Table
+from dialoom.engines.fast.teaching import Case, teach
+from dialoom.engines.fast.topics import follow_topics, topic_rows
+from dialoom.engines.layout import SPEAKERS, Layout
+from dialoom.engines.matching import Matching
+from dialoom.engines.reading import listed_values
+from dialoom.engines.verdict import Verdict, label_turn
+from dialoom.kb import KnowledgeBase
+from dialoom.metrics.edits import frame_edits, item, state_edits
+from dialoom.schema import Schema
+from dialoom.schema.inference import infer_schema
+from dialoom.schema.merging import merged
+from dialoom.state import difference, equivalent
+from dialoom.text import fold
+
+RANKED_TURNS = 24_000
+"""The rankers have few features, and gain little from more turns than this."""
+UNREPLIED = 0.12
+"""The share of turns that are shown without their reply, as the latest turn of a live chat is."""
+FOLDS = 4
+G = dict(trees=1.0, leaves=24, rate=0.08)
+
+
+def train_model(
+    dialogues: list[Dialogue], schema: Schema, kb: KnowledgeBase, effort: Effort
+) -> Model:
+    with ThreadPoolExecutor(2) as pool:
+        return _Training(dialogues, schema, kb, effort, pool).run()
+
+
+class _Training:
+    def __init__(
+        self,
+        dialogues: list[Dialogue],
+        schema: Schema,
+        kb: KnowledgeBase,
+        effort: Effort,
+        pool: Executor,
+    ) -> None:
+        effort.report(0.0, "Reading the dialogues")
+        self.effort, self.pool = effort, pool
+        self.names = infer_schema(dialogues, values=False)
+        self.layout = Layout(merged(schema, self.names))
+        turns = sum(len(dialogue.turns) for dialogue in dialogues)
+        self.folds = FOLDS if turns < RANKED_TURNS else 2
+        lessons = make_lessons(dialogues, self.layout, self.folds)
+        by_fold: list[Counter[Fact]] = [Counter() for _ in range(self.folds)]
+        for lesson in lessons:
+            by_fold[lesson.fold].update(facts_of(lesson, self.layout))
+        self.facts = sum(by_fold, Counter())
+        self.memories = [Memory(self.facts - own, self.layout) for own in by_fold]
+
+        listed = listed_values(self.layout, kb, learned_values(self.facts))
+        matching = Matching(self.layout)
+        self.read: list[tuple[Lesson, list[Evidence]]] = []
+        for lesson in lessons:
+            readings = [answer.reading for answer in lesson.answers]
+            for reading in readings:
+                reading.look_up([listed, self.memories[lesson.fold].lexicon])
+            turns_read = list(map(Evidence, readings, matching.match(readings, {})))
+            self.read.append((lesson, turns_read))
+            self.facts.update(_matches_seen(lesson, turns_read))
+
+        random = Random(0)
+        count = min(len(lessons), max(1, len(lessons) * RANKED_TURNS // turns))
+        self.ranked = [
+            self.read[number] for number in sorted(random.sample(range(len(lessons)), count))
+        ]
+        self.replied = [
+            [random.random() > UNREPLIED for _ in own[1:]] + [False] for _, own in self.ranked
+        ]
+        size = min(turns, RANKED_TURNS)
+        trees = int(G["trees"] * min(160, 30 + 1.2 * size**0.5))
+        self.growth = Growth(trees, min(G["leaves"], 6 + size // 200), G["rate"])
+        self.frames: list[list[list[Weighed]]] = [[[] for _ in own] for _, own in self.ranked]
+        self.verdicts = [[Verdict() for _ in own] for _, own in self.ranked]
+
+    def run(self) -> Model:
+        proposers: dict[Speaker, Proposer] = {}
+        for share, speaker in zip((0.1, 0.25), SPEAKERS, strict=True):
+            self.effort.report(share, f"Learning what the {speaker} says")
+            cases = [
+                Case(lesson, turns, at)
+                for lesson, turns in self.read
+                for at, turn in enumerate(turns)
+                if turn.reading.speaker == speaker
+            ]
+            proposers[speaker] = teach(cases, self.layout, self.folds, self.effort, self.pool)
+        self.effort.report(0.45, "Learning the active domain")
+        topics = self._rank_topics()
+        frames: dict[Speaker, Ranker] = {}
+        for share, speaker in zip((0.5, 0.6), SPEAKERS, strict=True):
+            self.effort.report(share, f"Ranking the {speaker}'s frames")
+            frames[speaker] = self._rank_frames(speaker)
+        self.effort.report(0.8, "Ranking changes of state")
+        changes = self._rank_changes()
+        self.effort.report(0.95, "Calibrating")
+        confidence = {
+            speaker: Calibration.fit(list(self._outcomes(speaker))) for speaker in SPEAKERS
+        }
+        self.effort.report(1.0, "Trained")
+        facts = list(self.facts.items())
+        return Model(self.names, facts, proposers, topics, frames, changes, confidence)
+
+    def _rank_topics(self) -> Ranker:
+        table, without_goals = Table(), []
+        for (lesson, turns), replied in zip(self.ranked, self.replied, strict=True):
+            rows = list(topic_rows(turns, None, replied))
+            without_goals.append(rows)
+            active = None
+            for answer, own in zip(lesson.answers, rows, strict=True):
+                for domain, pair in own.items() if answer.topic else ():
+                    table.add(pair[domain == active], domain == answer.topic, lesson.fold)
+                active = answer.topic or active
+        growth = Growth(self.growth.trees // 2, 8, 0.15)
+        ranker, _ = table.fit(growth, self.effort, self.pool, hold_out=False)
+        for (_, turns), rows in zip(self.ranked, without_goals, strict=True):
+            follow_topics(turns, rows, ranker, {})
+        return ranker
+
+    def _turns_of(self, speaker: Speaker) -> Iterator[tuple[int, int, Lesson, Answer]]:
+        for number, (lesson, _) in enumerate(self.ranked):
+            for at, answer in enumerate(lesson.answers):
+                if answer.turn.speaker == speaker:
+                    yield number, at, lesson, answer
+
+    def _rank_frames(self, speaker: Speaker) -> Ranker:
+        table, proposed = Table(), []
+        for number, at, lesson, answer in self._turns_of(speaker):
+            turns, memory = self.ranked[number][1], self.memories[lesson.fold]
+            framer = Framer(turns, at, self.replied[number][at], memory, self.layout)
+            proposals = framer.proposals()
+            own = [Weighed(framer.frame(one), one.span, one.guess) for one in proposals]
+            self.frames[number][at] = own
+            if answer.frames is not None:
+                proposed.append((own, self.verdicts[number][at]))
+                rows = framer.rows(proposals, lesson.goal)
+                for row, right in zip(rows, _right(proposals, answer), strict=True):
+                    table.add(row, right, lesson.fold)
+        ranker, held_out = table.fit(self.growth, self.effort, self.pool)
+        chances = iter(held_out)
+        for own, verdict in proposed:
+            own[:] = [one._replace(chance=next(chances)) for one in own]
+            verdict.frames = [ScoredFrame(one.frame, one.chance) for one in own]
+        return ranker
+
+    def _rank_changes(self) -> Ranker:
+        table, proposed = Table(), []
+        for number, (lesson, turns) in enumerate(self.ranked):
+            if all(answer.change is None for answer in lesson.answers):
+                continue
+            memory = self.memories[lesson.fold]
+            claims = [
+                Claims(turn, frames, memory, self.layout)
+                for turn, frames in zip(turns, self.frames[number], strict=True)
+            ]
+            for at, answer in enumerate(lesson.answers):
+                if answer.change is None:
+                    continue
+                replied = self.replied[number][at]
+                mover = Mover(claims, at, replied, answer.before, memory, self.layout)
+                moves = mover.moves(lesson.goal)
+                for move, row in zip(moves, mover.rows(moves, lesson.goal), strict=True):
+                    change = answer.change
+                    right = move.key in change and equivalent(change[move.key], move.value or None)
+                    table.add(row, right, lesson.fold)
+                proposed.append((moves, self.verdicts[number][at]))
+        ranker, held_out = table.fit(self.growth, self.effort, self.pool)
+        chances = iter(held_out)
+        for moves, verdict in proposed:
+            verdict.changes = as_options(moves, islice(chances, len(moves)))
+        return ranker
+
+    def _outcomes(self, speaker: Speaker) -> Iterator[tuple[tuple[float, ...], bool]]:
+        for number, at, _, answer in self._turns_of(speaker):
+            verdict = self.verdicts[number][at]
+            if verdict.frames is None and verdict.changes is None:
+                continue
+            verdict.domains = self.ranked[number][1][at].belief
+            turn = label_turn(answer.turn, verdict, answer.before)
+            edits = frame_edits(answer.turn, turn).left
+            if answer.change is not None:
+                change = difference(answer.before, turn.state or {}, equivalent)
+                edits += state_edits(answer.change, change).left
+            yield signs(turn), not edits and answer.turn.domain in (None, turn.domain)
+
+
+def _right(proposals: list[Proposal], answer: Answer) -> Iterator[bool]:
+    """A proposal is right if it is a true frame, and is not in the wrong place."""
+    places = defaultdict(list)
+    for frame, span in answer.frames or ():
+        intent, slot, value = item(frame, answer.turn.text)
+        places[intent or "", frame.domain or "", slot or "", value or ""].append(span)
+    proposed = {(*one.head[:2], one.slot, fold(one.value), one.span) for one in proposals}
+    for one in proposals:
+        key = *one.head[:2], one.slot, fold(one.value)
+        spans = places.get(key, ())
+        yield one.span in spans or any((*key, span) not in proposed for span in spans)
+
+
+def _matches_seen(lesson: Lesson, turns: list[Evidence]) -> Iterator[Fact]:
+    """The slots that the matcher would have filled on turns that people labelled."""
+    for answer, turn in zip(lesson.answers, turns, strict=True):
+        for guess in turn.match.guesses:
+            if guess.score > 0.5:
+                if answer.change is not None and guess.value != REQUESTED:
+                    yield "matched", STATE, *guess.key
+                if answer.frames is not None:
+                    yield "matched", answer.turn.speaker, *guess.key
