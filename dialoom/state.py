@@ -8,8 +8,10 @@
 {'hotel': {'area': 'east'}}
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import eq
+
+from msgspec.structs import replace
 
 from dialoom.dialogue import State, Turn, Value
 from dialoom.text import fold
@@ -72,3 +74,17 @@ def changes(turns: Iterable[Turn], same: Comparison = eq) -> Iterator[Change | N
         else:
             yield difference(current, turn.state, same)
             current = turn.state
+
+
+def spliced(first: Sequence[Turn], second: Sequence[Turn], from_first: Iterable[bool]) -> list[Turn]:
+    """Each turn from one of two labellings, with its own change, and the states summed anew."""
+    options = zip(first, changes(first), second, changes(second), from_first, strict=True)
+    turns = []
+    state: State = {}
+    for one, one_change, other, other_change, take_first in options:
+        turn, change = (one, one_change) if take_first else (other, other_change)
+        if change is not None:
+            state = apply(state, change)
+            turn = replace(turn, state=state)
+        turns.append(turn)
+    return turns

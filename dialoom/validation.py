@@ -47,6 +47,10 @@ def _validate_turn(turn: Turn) -> None:
         raise InputError("only a user's turn has a state")
     _validate_state(turn.state)
     _validate_names(turn.domain)
+    for domain, intent in (turn.active_intent or {}).items():
+        _validate_names(domain, intent)
+    for domain, slots in (turn.requested or {}).items():
+        _validate_names(domain, *slots)
 
 
 def _validate_frame(frame: Frame, text: str) -> None:
@@ -70,5 +74,7 @@ def _validate_state(state: State | None) -> None:
 
 def _validate_names(*names: str | None) -> None:
     for name in names:
-        if name is not None and not 0 < len(name) <= MAX_NAME_LENGTH:
-            raise InputError(f"a name must have 1 to {MAX_NAME_LENGTH} characters: {name[:40]!r}")
+        if name is not None and (not 0 < len(name) <= MAX_NAME_LENGTH or "\0" in name):
+            raise InputError(
+                f"a name has 1 to {MAX_NAME_LENGTH} characters and no NUL, unlike {name[:40]!r}"
+            )

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from copy import deepcopy
 from typing import TypeVar
 
+from dialoom.dialogue import Dialogue
 from dialoom.schema.model import Schema
+from dialoom.state import flatten
 from dialoom.text import name_key
 
 Item = TypeVar("Item")
@@ -48,3 +50,18 @@ def merged(base: Schema, addition: Schema) -> Schema:
 
 def _union(first: Iterable[Item], second: Iterable[Item]) -> list[Item]:
     return list(dict.fromkeys((*first, *second)))
+
+
+def names_all(schema: Schema, dialogue: Dialogue) -> bool:
+    """Whether the schema has every domain, slot and intent that the dialogue uses."""
+    slots = {key for key, _ in schema.informable()}
+    domains = {None, *(domain.name for domain in schema.domains)}
+    takes = {intent.name: intent.slots for intent in schema.intents}
+    for turn in dialogue.turns:
+        if turn.domain not in domains or not slots.issuperset(flatten(turn.state)):
+            return False
+        for frame in turn.frames or ():
+            known = takes.get(frame.intent) if frame.intent else schema.labels
+            if known is None or frame.slot not in (None, *known) or frame.domain not in domains:
+                return False
+    return True

@@ -1,0 +1,82 @@
+"""Appending labellings, and reading them back with their text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db.models import QuerySet
+
+from apps.corpus import labels
+from apps.corpus.models import Revision, Transcript
+from apps.projects.knowledge import knowledge
+from apps.projects.models import Project
+from dialoom import Dialogue
+
+CHUNK = 200
+
+
+def append(revision: Revision) -> None:
+    """Save a revision. The caller holds the lock on its transcript.
+
+    The chosen revision is the latest one of the first person to submit. Imported labels are chosen
+    only while no person has submitted.
+    """
+    chosen = Revision.objects.filter(transcript_id=revision.transcript_id, chosen=True)
+    holder = chosen.values_list("author_id", "annotator").first()
+    if holder is None:
+        revision.chosen = True
+    elif revision.author_id:
+        revision.chosen = holder[0] in (None, revision.author_id)
+    else:
+        revision.chosen = holder == (None, revision.annotator)
+    if holder and revision.chosen:
+        chosen.update(chosen=False)
+    revision.save()
+
+
+def latest_by_annotator(revisions: Iterable[Revision]) -> list[Revision]:
+    """Given in order of saving."""
+    return list({(each.author_id, each.annotator): each for each in revisions}.values())
+
+
+def in_chunks(transcripts: QuerySet[Transcript]) -> Iterator[list[Transcript]]:
+    """Short queries, so that no cursor stays open while others write."""
+    after = 0
+    ordered = transcripts.defer("search_text").order_by("pk")
+    while chunk := list(ordered.filter(pk__gt=after)[:CHUNK]):
+        yield chunk
+        after = chunk[-1].pk
+
+
+def with_labels(
+    project: Project, transcripts: list[Transcript], *, all_annotators: bool = False
+) -> Iterator[tuple[Transcript, Dialogue]]:
+    """Each dialogue with its chosen labels, or once for each annotator. Unlabelled ones too."""
+    terms = knowledge(project).terms
+    rows = Revision.objects.filter(transcript__in=transcripts).defer("suggestion", "created")
+    found: dict[int, list[Revision]] = defaultdict(list)
+    for revision in rows.order_by("pk") if all_annotators else rows.filter(chosen=True):
+        found[revision.transcript_id].append(revision)
+    for transcript in transcripts:
+        revisions = latest_by_annotator(found[transcript.pk])
+        if any(each.text_version != transcript.text_version for each in revisions):
+            # The text was corrected between the two queries.
+            transcript.refresh_from_db()
+            current = rows.filter(transcript=transcript, text_version=transcript.text_version)
+            revisions = latest_by_annotator(
+                current.order_by("pk") if all_annotators else current.filter(chosen=True)
+            )
+        text = transcript.dialogue()
+        if not revisions:
+            yield transcript, text
+        for revision in sorted(revisions, key=lambda each: not each.chosen):
+            dialogue = labels.decode(revision.labels, text, terms)
+            dialogue.annotator = revision.annotator or None
+            yield transcript, dialogue
+
+
+def trusted(project: Project, transcripts: QuerySet[Transcript]) -> Iterator[Dialogue]:
+    """The dialogues that have people's or imported labels, with only those."""
+    for chunk in in_chunks(transcripts.filter(revisions__chosen=True)):
+        for _, dialogue in with_labels(project, chunk):
+            if (checked := dialogue.without_machine_labels()).is_labelled:
+                yield checked
