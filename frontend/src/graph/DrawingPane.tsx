@@ -22,6 +22,7 @@ export function DrawingPane({ session, drawing, known }: Props) {
   const layout = useMemo(() => layOut(drawing, known.mode), [drawing, known.mode]);
   const [selectedId, select] = useState<string>();
   const [asking, ask] = useState<{ plan: Plan; drawing: Drawing }>();
+  const [overview, setOverview] = useState(false);
   const lastEdit = useRef<{ edit: Edit; parts: Part[]; selected?: Part }>();
   const { parts } = layout;
   const selected = parts.find((part) => part.id === selectedId) ?? parts[0];
@@ -88,6 +89,14 @@ export function DrawingPane({ session, drawing, known }: Props) {
               {title}
             </button>
           ))}
+          <button
+            type="button"
+            class="graph-fit"
+            aria-pressed={overview}
+            onClick={() => setOverview(!overview)}
+          >
+            {gettext("Fit")}
+          </button>
         </fieldset>
       )}
       <div class="graph-canvas">
@@ -96,6 +105,7 @@ export function DrawingPane({ session, drawing, known }: Props) {
             layout={layout}
             selected={selected}
             handle={"box" in selected && ["top", "intent", "concept"].includes(selected.box.kind)}
+            overview={overview}
             svg={svg}
             onSelect={(part) => select(part.id)}
             onOpen={() => start(actions.find(({ key }) => key === "Enter")?.plan)}

@@ -13,6 +13,8 @@ interface Props {
   selected?: Part;
   /** Whether the selected box shows a handle to add or connect from. */
   handle: boolean;
+  /** Shrink the drawing as far as it takes to show all of it. */
+  overview: boolean;
   svg: RefObject<SVGSVGElement>;
   onSelect(part: Part): void;
   onOpen(): void;
@@ -83,6 +85,8 @@ export function Picture(props: Props) {
       : interpolate(gettext(":%(role)s to %(target)s"), names);
   };
   const over = boxAt(drag?.to);
+  const smallest = props.overview ? 0 : layout.width * SMALLEST_SCALE;
+  const fitting = `min(100cqw, 100cqh * ${layout.width / layout.height})`;
 
   return (
     // biome-ignore lint/a11y/useAriaActivedescendantWithTabindex: SVG spells it in lower case
@@ -94,9 +98,7 @@ export function Picture(props: Props) {
       aria-label={gettext("Drawing of the graph")}
       tabindex={0}
       viewBox={`0 0 ${layout.width} ${layout.height}`}
-      style={{
-        width: `clamp(${layout.width * SMALLEST_SCALE}px, 100%, ${layout.width}px)`,
-      }}
+      style={{ width: `clamp(${smallest}px, ${fitting}, ${layout.width}px)` }}
       onKeyDown={props.onKeyDown}
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}
@@ -104,7 +106,15 @@ export function Picture(props: Props) {
       onPointerCancel={() => setDrag(undefined)}
       onDblClick={(event) => selected && holds(selected, pointOf(event)) && props.onOpen()}
     >
-      <marker id={`${id}-tip`} viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" orient="auto">
+      <marker
+        id={`${id}-tip`}
+        viewBox="0 0 8 8"
+        refX="7"
+        refY="4"
+        markerWidth="6"
+        markerHeight="6"
+        orient="auto"
+      >
         <path d="M0,0 L8,4 L0,8 z" class="graph-tip" />
       </marker>
       {layout.parts.map(

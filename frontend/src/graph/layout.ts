@@ -105,7 +105,7 @@ export function layOut(drawing: Drawing, mode: Mode): Layout {
     rankdir: sideways ? "LR" : "TB",
     nodesep: sideways ? 8 : 14,
     edgesep: 6,
-    ranksep: sideways ? 32 : 36,
+    ranksep: 30,
     marginx: 16,
     marginy: 12,
   });
@@ -123,8 +123,9 @@ export function layOut(drawing: Drawing, mode: Mode): Layout {
     const label = { width: part.width, height: ROLE_HEIGHT, labelpos: "c" };
     graph.setEdge(key(source), key(target), { ...label, weight: reentrant ? 1 : 4 }, key(part.id));
   }
-  // A tree needs no untangling, and reads best in the order of its text.
-  layout(graph, { disableOptimalOrderHeuristic: !drawing.arrows.some((a) => a.reentrant) });
+  // A graph reads best in the order of its text, unless that leaves many arrows to cross.
+  const tangled = drawing.arrows.filter((arrow) => arrow.reentrant).length > 2;
+  layout(graph, { disableOptimalOrderHeuristic: !tangled });
 
   for (const part of boxes.values()) {
     const { x, y } = graph.node(key(part.id));
