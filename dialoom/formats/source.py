@@ -185,6 +185,15 @@ class Source:
                 check_decoded(line, number)
                 yield line.removeprefix("\ufeff") if number == 1 else line
 
+    def whole(self) -> str:
+        """All the text, for a parser that cannot take it in parts."""
+        with self.text() as stream:
+            text = stream.read(limits.MAX_RECORD_LENGTH + 1)
+        if len(text) > limits.MAX_RECORD_LENGTH:
+            raise InputError(f"the file is longer than {limits.MAX_RECORD_LENGTH:,} characters")
+        check_decoded(text, 1)
+        return text.removeprefix("\ufeff")
+
     def records(self) -> Iterator[Any]:
         """The items of a JSON list, or of JSON lines."""
         with self.json() as stream:

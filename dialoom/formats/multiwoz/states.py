@@ -5,12 +5,14 @@ its ``booked`` lists, is the *blank*. A turn's ``meta`` keeps only how its blank
 one before, as a JSON merge patch.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from dialoom.dialogue import DONTCARE, Frame, State, Value
 from dialoom.formats.base import Record
 from dialoom.state import difference, spellings
+from dialoom.text import name_key
 
 UNSET = frozenset({"", "not mentioned", "none"})
 INDIFFERENT = frozenset({DONTCARE, "dont care", "don't care", "do nt care", "do n't care"})
@@ -33,6 +35,13 @@ FIRST_BLANK: Record = {
     "attraction": _blank_domain("", "type name area"),
     "train": _blank_domain("people", "leaveAt destination day arriveBy departure"),
 }
+
+
+def state_slot_name(domain: str, listed: str) -> str:
+    """An ontology's ``book day``, ``semi-area`` or ``price range``, as the states spell it."""
+    plain = name_key(re.sub(r"^(semi|book)[- ]", "", listed))
+    slots = (slot for part in FIRST_BLANK.get(domain, {}).values() for slot in part)
+    return next((slot for slot in slots if name_key(slot) == plain), listed.removeprefix("semi-"))
 
 
 def read_value(text: str) -> Value | None:
