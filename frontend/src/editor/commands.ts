@@ -4,7 +4,7 @@ import { addFrame, removeFrame, respan, setSlot } from "./model/edits";
 import { spanOf } from "./model/labels";
 import type { Desk, Open } from "./work/desk";
 
-export type DialogName = "help" | "skip" | "comment" | "flag" | "history" | "submit";
+export type DialogName = "help" | "skip" | "comment" | "flag" | "history" | "submit" | "text";
 
 export const dialog = signal<DialogName | null>(null);
 export const panel = signal<"graph" | "tokens" | null>(null);

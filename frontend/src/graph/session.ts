@@ -1,6 +1,7 @@
 /** Keeps one turn's annotation, its Penman text and its drawing in step. */
 import { batch, signal } from "@preact/signals";
 import { ApiError, api } from "../api";
+import { storage } from "../storage";
 import type { Frame } from "../types";
 import type { Edit, Fault, GraphAnswer, GraphRequest, Mode, Remark } from "./protocol";
 
@@ -9,6 +10,8 @@ const RETRY_MS = 2000;
 
 export interface Subject {
   project: string;
+  /** Names this turn of this assignment. */
+  place: string;
   text: string;
   frames: Frame[] | null;
   graph: string | null;
@@ -28,8 +31,11 @@ const fingerprint = (labels: Frame[] | string): string =>
 const labelsOf = ({ mode, frames, graph }: Subject): Frame[] | string =>
   mode === "frames" ? (frames ?? []) : (graph ?? "").replace(/\r\n?/g, "\n");
 
-/** Text that was left with an error in it, kept for when the person comes back to that turn. */
-const unfinished = new Map<string, string>();
+/** Typed text that is not yet part of the annotation, and the labels that it was typed over. */
+interface Unfinished {
+  text: string;
+  over: string;
+}
 
 export class Session {
   /** Text to put in the text editor, in place of whatever it holds. */
@@ -58,11 +64,10 @@ export class Session {
   }
 
   async open(): Promise<void> {
-    const text = unfinished.get(this.identity);
-    if ((await this.load()) && text !== undefined) {
-      unfinished.delete(this.identity);
-      this.written.value = { text };
-      this.type(text);
+    const left = storage.read<Unfinished>(this.storageKey);
+    if ((await this.load()) && left?.over === this.known) {
+      this.written.value = { text: left.text };
+      this.type(left.text);
       this.flush();
     }
   }
@@ -70,8 +75,6 @@ export class Session {
   /** No answer that is still on its way will be used. */
   close(): void {
     this.stop();
-    // Only text that is known to be broken: it can change nothing, even on a turn that looks alike.
-    if (this.typed !== null && !this.unread) unfinished.set(this.identity, this.typed);
   }
 
   /** Take note of new properties. The echo of our own change needs nothing. */
@@ -90,6 +93,7 @@ export class Session {
   /** Show the annotation as it stands, in place of anything typed. */
   load(): Promise<boolean> {
     const labels = labelsOf(this.subject);
+    if (this.typed !== null) storage.remove(this.storageKey);
     this.typed = null;
     this.unread = false;
     if (typeof labels === "string") this.written.value = { text: labels };
@@ -100,6 +104,7 @@ export class Session {
   type(text: string): void {
     this.stop();
     this.typed = text;
+    storage.write(this.storageKey, { text, over: this.known } satisfies Unfinished);
     this.unread = true;
     this.behind.value = true;
     this.timer = window.setTimeout(() => this.flush(), TYPING_PAUSE_MS);
@@ -114,6 +119,7 @@ export class Session {
       this.remarks.value = answer.remarks ?? [];
       if (answer.error) return;
       this.typed = null;
+      storage.remove(this.storageKey);
       this.commit(answer);
     });
   }
@@ -133,8 +139,8 @@ export class Session {
     });
   }
 
-  private get identity(): string {
-    return JSON.stringify([this.subject.text, this.known]);
+  private get storageKey(): string {
+    return `dialoom-graph:${this.subject.project}:${this.subject.place}`;
   }
 
   private stop(): void {

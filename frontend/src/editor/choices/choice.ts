@@ -1,4 +1,5 @@
 import type { Frame, Value } from "../../types";
+import type { Focus } from "../model/doubt";
 import { type Context, type Edit, editKey, isEmpty, setSlot } from "../model/edits";
 import type { SlotKey } from "../model/state";
 
@@ -18,9 +19,12 @@ export interface Choice {
   current?: boolean;
   /** It adds a name to the schema. */
   novel?: boolean;
+  /** It changes nothing, and leads to another list. */
+  opens?: { title: string; focus: Focus };
 }
 
 export const MOST_CHOICES = 9;
+export const MOST_IN_FULL = 200;
 
 export const frameChoice = (frame: Frame, edit: Edit, weight: number, score?: number): Choice => ({
   edit,
@@ -44,8 +48,8 @@ export function best(choices: Choice[], most = MOST_CHOICES): Choice[] {
   const unique = new Map<string, Choice>();
   for (const choice of choices.toSorted((a, b) => b.weight - a.weight)) {
     if (unique.size === most) break;
-    if (isEmpty(choice.edit) && !choice.current) continue;
-    const key = editKey(choice.edit);
+    if (isEmpty(choice.edit) && !choice.current && !choice.opens) continue;
+    const key = choice.opens?.title ?? editKey(choice.edit);
     if (!unique.has(key)) unique.set(key, choice);
   }
   return [...unique.values()];

@@ -1,4 +1,5 @@
 /** What the list offers, for whatever has the focus and whatever has been typed. */
+import { gettext } from "../../i18n";
 import type { Frame, ScoredFrame } from "../../types";
 import type { Focus } from "../model/doubt";
 import { addFrame, type Context, moveDomain, removeFrame, respan, withState } from "../model/edits";
@@ -6,7 +7,8 @@ import { spanOf } from "../model/labels";
 import { DONTCARE, equivalent, type SlotKey, slotKey } from "../model/state";
 import { nameWords, overlap, type Span } from "../model/text";
 import { alternatives } from "./alternatives";
-import { best, type Choice, frameChoice, MOST_CHOICES, slotChoice } from "./choice";
+import { browse } from "./browse";
+import { best, type Choice, frameChoice, MOST_CHOICES, MOST_IN_FULL, slotChoice } from "./choice";
 import { Query } from "./query";
 import { searchFrames, searchLabels, searchSlots } from "./search";
 
@@ -44,6 +46,16 @@ const withNovelties = (found: Choice[], novel: Choice[]): Choice[] => [
   ...best(novel),
 ];
 
+/** The best few and a row that opens them all, until that row has been picked. */
+function fewOrAll(found: Choice[], focus: Focus, few: number): Choice[] {
+  const choices = best(found, focus.inFull ? MOST_IN_FULL : few + 1);
+  if (focus.inFull || choices.length <= few) return choices;
+  const opens = { title: gettext("More"), focus: { ...focus, inFull: true } };
+  return [...choices.slice(0, few - 1), { edit: {}, opens, weight: 0 }];
+}
+
+type On<Kind> = Extract<Focus, { kind: Kind }>;
+
 function forTurn(context: Context, query: Query): Choice[] {
   if (query.isEmpty) return alternatives(context);
   const { labels, vocabulary } = context;
@@ -70,15 +82,28 @@ function forTurn(context: Context, query: Query): Choice[] {
   return withNovelties(found, novelties(context, query));
 }
 
-function forSpan(context: Context, query: Query, span: Span, ranked: ScoredFrame[]): Choice[] {
+function forSpan(
+  context: Context,
+  query: Query,
+  focus: On<"span">,
+  ranked: ScoredFrame[],
+): Choice[] {
+  const { span } = focus;
   const hits = searchLabels(context, query, span, context.utterance.slice(span), ranked);
   const found = hits.map(({ frame, weight, score }) =>
     frameChoice(frame, addFrame(context, frame), weight, score),
   );
+  if (query.isEmpty) return fewOrAll(found, focus, MOST_CHOICES);
   return withNovelties(found, novelties(context, query, span));
 }
 
-function forFrame(context: Context, query: Query, old: Frame, ranked: ScoredFrame[]): Choice[] {
+function forFrame(
+  context: Context,
+  query: Query,
+  focus: On<"frame">,
+  ranked: ScoredFrame[],
+): Choice[] {
+  const old = focus.frame;
   const span = spanOf(old);
   const replace = (frame: Frame, weight: number, score?: number): Choice => ({
     edit: addFrame(context, frame, [old]),
@@ -111,10 +136,11 @@ function forFrame(context: Context, query: Query, old: Frame, ranked: ScoredFram
   const last: Choice[] = [{ edit: removeFrame(context, old), alone: { remove: [old] }, weight: 0 }];
   if (span && old.intent) last.unshift(replace({ ...old, start: undefined, end: undefined }, 0));
   if (span) last.unshift(replace(respan(context, { ...old, start: undefined }, span), 0));
-  return [...best(found, 6), ...best(last)];
+  return [...fewOrAll(found, focus, 6), ...best(last)];
 }
 
-function forIntent(context: Context, query: Query, old: string): Choice[] {
+function forIntent(context: Context, query: Query, focus: On<"intent">): Choice[] {
+  const old = focus.intent;
   const { vocabulary, labels } = context;
   const remove = (labels.frames ?? []).filter(({ intent }) => intent === old);
   const rename = (intent: string) =>
@@ -127,6 +153,7 @@ function forIntent(context: Context, query: Query, old: string): Choice[] {
       const ranked = labels.suggested.ranking.frames?.find(({ frame }) => frame.intent === name);
       return { edit: rename(name), weight: +takes + +suits + (ranked?.score ?? 0) };
     });
+  if (query.isEmpty) return fewOrAll(found, focus, MOST_CHOICES);
   const isNew = query.names && !vocabulary.intents.has(query.names);
   return withNovelties(found, isNew ? [{ edit: rename(query.names), weight: 0, novel: true }] : []);
 }
@@ -171,12 +198,14 @@ export function choicesFor(
   switch (focus.kind) {
     case "turn":
       return forTurn(context, query);
+    case "browse":
+      return query.isEmpty ? browse(context, focus.path) : forTurn(context, query);
     case "span":
-      return forSpan(context, query, focus.span, ranked);
+      return forSpan(context, query, focus, ranked);
     case "frame":
-      return forFrame(context, query, focus.frame, ranked);
+      return forFrame(context, query, focus, ranked);
     case "intent":
-      return forIntent(context, query, focus.intent);
+      return forIntent(context, query, focus);
     case "slot":
       return forSlot(context, query, focus.key);
     case "domain":

@@ -97,7 +97,7 @@ function mentionFillers({ vocabulary, utterance }: Context, slot?: StateSlot): F
 function frameFillers(context: Context, query: Query, label: FrameLabel, phrases: Phrase[]) {
   const { vocabulary } = context;
   const slot = vocabulary.stateSlot(label.frame);
-  const asks = /request|ask/i.test(label.frame.intent ?? "");
+  const asks = vocabulary.asks(label.frame);
   const said = [...mentionFillers(context, slot), ...phraseFillers(phrases, slot, 0.08)];
   const implied = [
     filler(DONTCARE, 0.03),
@@ -115,7 +115,7 @@ function frameFillers(context: Context, query: Query, label: FrameLabel, phrases
   ];
 }
 
-function labelWeights(context: Context) {
+export function labelWeights(context: Context) {
   const { vocabulary, labels } = context;
   const domainWeight = domainWeights(context);
   const ranked = labels.suggested.ranking.frames ?? [];
@@ -168,7 +168,7 @@ export function searchLabels(
   const hits = vocabulary.frameLabels().map((label) => {
     const slot = vocabulary.stateSlot(label.frame);
     const known = slot && vocabulary.spelling(slot.key, value);
-    const asks = /request|ask/i.test(label.frame.intent ?? "") !== (value === REQUESTED) ? 0.02 : 1;
+    const asks = vocabulary.asks(label.frame) !== (value === REQUESTED) ? 0.02 : 1;
     const local = weightOf(label.frame) * asks * (known ? 0.1 : 0.01 * suitability(slot, value));
     const opinion = ranked.find(
       ({ frame }) =>
@@ -182,7 +182,7 @@ export function searchLabels(
       score: opinion?.score,
     };
   });
-  return shortlist(hits);
+  return shortlist(hits, hits.length);
 }
 
 /** Values for every slot, or for the one slot whose dropdown is open. */

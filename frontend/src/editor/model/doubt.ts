@@ -5,13 +5,15 @@ import { effective, equivalent, type SlotKey, type Slots, splitKey } from "./sta
 import type { Span } from "./text";
 
 /** What the keys and the list of choices act on, within the current turn. */
-export type Focus =
+export type Focus = (
   | { kind: "turn" }
+  | { kind: "browse"; path: Frame }
   | { kind: "frame"; frame: Frame }
   | { kind: "intent"; intent: string }
   | { kind: "slot"; key: SlotKey; inPanel?: boolean }
   | { kind: "domain" }
-  | { kind: "span"; span: Span };
+  | { kind: "span"; span: Span }
+) & { /** The list is not cut short. */ inFull?: boolean };
 
 export interface Item {
   focus: Focus;

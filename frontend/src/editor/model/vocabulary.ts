@@ -106,6 +106,11 @@ export class Vocabulary {
     return this.slots.get(this.links.get(link) ?? "");
   }
 
+  /** Whether the frame's intent is named as one that asks for its slots. */
+  asks(frame: Frame): boolean {
+    return nameWords(frame.intent).some((word) => /^(request|ask)/.test(word));
+  }
+
   /** Whether the schema expects this speaker to use the frame's intent. */
   suits(frame: Frame, speaker: Speaker): boolean {
     const speakers = this.intentOf(frame)?.speakers;

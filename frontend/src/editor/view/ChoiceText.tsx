@@ -42,18 +42,19 @@ function Place({ frame, utterance }: { frame: Frame; utterance: Utterance }) {
   );
 }
 
-function FrameText({
-  frame,
-  utterance,
-  removed,
-}: {
+/** A linked effect follows from the decision, and Shift leaves it out. */
+const effectClass = (kind: string, linked?: boolean) => `effect ${kind}${linked ? " linked" : ""}`;
+
+function FrameText(props: {
   frame: Frame;
   utterance: Utterance;
   removed?: boolean;
+  linked: boolean;
 }) {
+  const { frame, utterance, removed, linked } = props;
   const Tag = removed ? "del" : "ins";
   return (
-    <Tag class="effect frame" data-span={spanAttribute(frame)}>
+    <Tag class={effectClass("frame", linked)} data-span={spanAttribute(frame)}>
       {removed && <span class="visually-hidden">{gettext("remove")} </span>}
       {frame.domain && <bdi class="service">{frame.domain}</bdi>}{" "}
       {frame.intent && <bdi class="intent">{frame.intent}</bdi>}{" "}
@@ -64,22 +65,19 @@ function FrameText({
   );
 }
 
-function Setting({
-  slot,
-  value,
-  valueOnly,
-}: {
+function Setting(props: {
   slot: SlotKey;
   value: Value | null;
   valueOnly?: boolean;
+  linked?: boolean;
 }) {
-  const [domain, name] = splitKey(slot);
+  const [domain, name] = splitKey(props.slot);
   return (
-    <span class="effect setting">
-      <span class={valueOnly ? "visually-hidden" : undefined}>
+    <span class={effectClass("setting", props.linked)}>
+      <span class={props.valueOnly ? "visually-hidden" : undefined}>
         <bdi class="domain">{domain}</bdi> <bdi class="slot">{name}</bdi> ={" "}
       </span>
-      <ValueText value={value} />
+      <ValueText value={props.value} />
     </span>
   );
 }
@@ -93,13 +91,16 @@ export function ChoiceText(props: { context: Context; choice: Choice; valueOnly:
   const { context, choice, valueOnly } = props;
   const { add = [], remove = [], set = [], domain } = choice.edit;
   const { utterance } = context;
-  const frames = [
-    ...add.map((frame) => <FrameText key={frame} {...{ frame, utterance }} />),
-    ...remove.map((frame) => <FrameText key={frame} {...{ frame, utterance }} removed />),
-  ];
+  if (choice.opens) return <bdi class="effects opens">{choice.opens.title}</bdi>;
+  const decision = choice.alone ?? choice.edit;
+  const frames = [...add, ...remove].map((frame, at) => {
+    const removed = at >= add.length;
+    const linked = !(removed ? decision.remove : decision.add)?.includes(frame);
+    return <FrameText key={frame} {...{ frame, utterance, removed, linked }} />;
+  });
   const others = set
     .filter(([key]) => key !== choice.slot?.[0])
-    .map(([slot, value]) => <Setting key={slot} {...{ slot, value }} />);
+    .map(([slot, value]) => <Setting key={slot} {...{ slot, value }} linked={!!choice.alone} />);
   const main = choice.slot && (
     <Setting slot={choice.slot[0]} value={choice.slot[1]} valueOnly={valueOnly} />
   );

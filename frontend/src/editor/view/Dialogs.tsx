@@ -16,7 +16,7 @@ function Modal({ title, children }: { title: string; children: ComponentChildren
   useLayoutEffect(() => {
     const modal = element.current;
     modal?.showModal();
-    modal?.querySelector<HTMLElement>("input, .primary")?.focus();
+    modal?.querySelector<HTMLElement>("input, textarea, .primary")?.focus();
     return () => {
       modal?.close();
       focusPrompt();
@@ -35,33 +35,23 @@ function Modal({ title, children }: { title: string; children: ComponentChildren
   );
 }
 
-function Ask(props: {
+interface FormProps {
   title: string;
-  label: string;
   action: string;
-  send(text: string): Promise<void>;
-}) {
-  const [text, setText] = useState("");
+}
+
+/** Closes once `send` has succeeded, and otherwise says why not. */
+function Form(props: FormProps & { send(): Promise<void>; children: ComponentChildren }) {
   const [outcome, setOutcome] = useState<"sending" | Error>();
   const submit = (event: Event) => {
     event.preventDefault();
     setOutcome("sending");
-    props.send(text.trim()).then(close, setOutcome);
+    props.send().then(close, setOutcome);
   };
   return (
     <Modal title={props.title}>
       <form onSubmit={submit}>
-        <label>
-          {props.label}
-          <input
-            type="text"
-            dir="auto"
-            required
-            maxLength={2000}
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-          />
-        </label>
+        {props.children}
         {outcome instanceof Error && (
           <p class="notice danger" role="alert">
             {outcome.message}
@@ -74,6 +64,71 @@ function Ask(props: {
         </footer>
       </form>
     </Modal>
+  );
+}
+
+function Ask(props: FormProps & { label: string; send(text: string): Promise<void> }) {
+  const [text, setText] = useState("");
+  return (
+    <Form {...props} send={() => props.send(text.trim())}>
+      <label>
+        {props.label}
+        <input
+          type="text"
+          dir="auto"
+          required
+          maxLength={2000}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+      </label>
+    </Form>
+  );
+}
+
+function CorrectText({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
+  const texts = sheet.utterances.map(({ text }) => text);
+  const [turn, setTurn] = useState(Math.min(sheet.cursor.value, sheet.end - 1));
+  const [edited, setEdited] = useState<string>();
+  const old = texts[turn] ?? "";
+  // A text area turns every line break into a line feed.
+  const text = edited?.replaceAll("\n", old.match(/\r\n?/)?.[0] ?? "\n") ?? old;
+  const choose = (index: number) => {
+    setTurn(index);
+    setEdited(undefined);
+  };
+  return (
+    <Form
+      title={gettext("Correct the text")}
+      action={gettext("Save")}
+      send={() => desk.correctText(turn, text)}
+    >
+      <label>
+        {gettext("Turn")}
+        <select value={turn} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+          {texts.map((each, index) => (
+            <option
+              key={index}
+              value={index}
+            >{`${index}: ${[...each].slice(0, 50).join("")}`}</option>
+          ))}
+        </select>
+      </label>
+      <label>
+        {gettext("Text")}
+        <textarea
+          dir="auto"
+          rows={4}
+          value={edited ?? old}
+          onInput={(event) => setEdited(event.currentTarget.value)}
+        />
+      </label>
+      <p class="muted">
+        {gettext(
+          "The text changes for everybody. Spans move with their words, and one that your edit touches is flagged.",
+        )}
+      </p>
+    </Form>
   );
 }
 
@@ -196,6 +251,8 @@ export function Dialogs({ desk }: { desk: Desk }) {
       );
     case "submit":
       return <ConfirmSubmit desk={desk} sheet={sheet} />;
+    case "text":
+      return <CorrectText desk={desk} sheet={sheet} />;
     case "skip":
       return (
         <Ask

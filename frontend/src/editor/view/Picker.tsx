@@ -14,6 +14,11 @@ function invitation({ utterance, editsFrames, editsState }: Context, focus: Focu
     case "turn":
       if (editsFrames) return gettext("Type a few letters of any label or value to add it");
       return editsState ? gettext("Type a slot or a value to set it") : gettext("Enter accepts");
+    case "browse":
+      if (focus.path.slot) return about(gettext("Value for %(name)s"), focus.path.slot);
+      return focus.path.intent
+        ? about(gettext("Slot of %(name)s"), focus.path.intent)
+        : gettext("Intent to add");
     case "span":
       return about(gettext("Label for “%(name)s”"), utterance.slice(focus.span));
     case "frame":
@@ -48,6 +53,8 @@ export function Picker({ open: { sheet, advisor } }: { open: Open }) {
   const context = sheet.context(index);
   const label = invitation(context, focus);
   const inPanel = focus.kind === "slot" && focus.inPanel;
+  const toggleBrowsing = () =>
+    sheet.goTo(index, focus.kind === "turn" ? { kind: "browse", path: {} } : undefined);
   return (
     <div class="picker" data-busy={advisor.pending.value > 0}>
       <div class="prompt">
@@ -71,6 +78,11 @@ export function Picker({ open: { sheet, advisor } }: { open: Open }) {
           value={typed}
           onInput={(event) => advisor.type(event.currentTarget.value)}
         />
+        {!inPanel && context.editsFrames && context.vocabulary.intents.size > 0 && (
+          <button type="button" class="quiet" tabIndex={-1} onClick={toggleBrowsing}>
+            {focus.kind === "turn" ? gettext("Add…") : gettext("Back")}
+          </button>
+        )}
         {!inPanel && (
           <button type="button" class="accept" tabIndex={-1} onClick={() => sheet.accept()}>
             {gettext("Accept")} {row < 0 && !typed && <kbd aria-hidden>Enter</kbd>}

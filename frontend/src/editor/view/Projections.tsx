@@ -39,6 +39,7 @@ export function Projections({ sheet }: { sheet: Sheet }) {
         <module.GraphPanel
           key={index}
           project={slug}
+          place={`${sheet.work.assignment}:${index}`}
           schema={schema}
           text={labels.source.text}
           frames={labels.frames}

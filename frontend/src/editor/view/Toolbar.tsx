@@ -2,7 +2,7 @@ import { gettext, interpolate, ngettext } from "../../i18n";
 import { type DialogName, dialog, panel, requestSubmit, togglePanel } from "../commands";
 import type { Desk, Open } from "../work/desk";
 
-function Tool(props: { label: string; keys: string; run(): void; off?: boolean; on?: boolean }) {
+function Tool(props: { label: string; keys?: string; run(): void; off?: boolean; on?: boolean }) {
   return (
     <button
       type="button"
@@ -77,6 +77,9 @@ export function Toolbar({ desk, open: { sheet } }: { desk: Desk; open: Open }) {
       <span class="tools">
         <Tool label={gettext("Comment")} keys="#" run={opens("comment")} />
         <Tool label={gettext("Flag")} keys="!" run={opens("flag")} />
+        {desk.project.role === "manager" && (
+          <Tool label={gettext("Edit text")} run={opens("text")} />
+        )}
         {!submitted && <Tool label={gettext("Skip")} keys="Alt+S" run={opens("skip")} />}
         <Tool label={gettext("My work")} keys="Alt+M" run={opens("history")} />
       </span>

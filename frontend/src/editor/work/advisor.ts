@@ -68,7 +68,7 @@ export class Advisor {
   pick(choice: Choice, alone = false): void {
     const edit = (alone && choice.alone) || choice.edit;
     this.moved.value = null;
-    if (isEmpty(edit)) this.sheet.goTo(this.sheet.cursor.value);
+    if (isEmpty(edit)) this.sheet.goTo(this.sheet.cursor.value, choice.opens?.focus);
     else this.sheet.edit(edit);
   }
 

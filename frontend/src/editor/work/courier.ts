@@ -5,10 +5,11 @@
  */
 import { signal } from "@preact/signals";
 import { ApiError } from "../../api";
+import { storage } from "../../storage";
 import type { Dialogue } from "../../types";
 import { fingerprint } from "../model/labels";
 import { server, type Work } from "./server";
-import type { Parcel, Shelf } from "./shelf";
+import type { Parcel } from "./shelf";
 
 export type Delivery =
   { state: "saved" | "saving" | "offline" } | { state: "refused"; error: ApiError; theirs?: Work };
@@ -28,13 +29,12 @@ export class Courier {
   constructor(
     readonly assignment: number,
     private version: number,
-    private readonly shelf: Shelf,
-    private readonly key = shelf.keyFor(assignment),
+    private readonly key: string,
   ) {}
 
   /** Takes over what an earlier page left on the shelf. */
-  static resume(key: string, parcel: Parcel, shelf: Shelf): Courier {
-    const courier = new Courier(parcel.assignment, parcel.base, shelf, key);
+  static resume(key: string, parcel: Parcel): Courier {
+    const courier = new Courier(parcel.assignment, parcel.base, key);
     courier.parcel = parcel;
     courier.sent = parcel.sent;
     return courier;
@@ -82,8 +82,8 @@ export class Courier {
 
   private store(): void {
     if (this.parcel) Object.assign(this.parcel, { base: this.version, sent: this.sent });
-    else this.shelf.drop(this.key);
-    this.safe.value = !this.parcel || this.shelf.put(this.key, this.parcel);
+    else storage.remove(this.key);
+    this.safe.value = !this.parcel || storage.write(this.key, this.parcel);
   }
 
   private async travel(): Promise<void> {

@@ -1,6 +1,7 @@
 /** The run of work: which dialogue is open, which comes next, and what is still on its way out. */
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { ApiError } from "../../api";
+import { gettext } from "../../i18n";
 import { Vocabulary } from "../model/vocabulary";
 import { Advisor } from "./advisor";
 import { Courier } from "./courier";
@@ -52,14 +53,12 @@ export class Desk {
       addEventListener(action, () => this.tick(), true);
     setInterval(() => this.readStatus(), STATUS_MS);
     for (const [key, parcel] of this.shelf.all()) {
-      const courier = Courier.resume(key, parcel, this.shelf);
+      const courier = Courier.resume(key, parcel);
       this.outbox.value = [...this.outbox.value, courier];
       await courier.send();
     }
     await (assignment ? this.visit(assignment) : this.advance());
-    const sheet = this.open.value?.sheet;
-    if (sheet && turn !== undefined)
-      sheet.goTo(sheet.stops().find((at) => at >= turn) ?? sheet.end);
+    if (turn !== undefined) this.open.value?.sheet.goNear(turn);
   }
 
   /** Shows the next dialogue at once; the submit follows it to the server. */
@@ -75,6 +74,17 @@ export class Desk {
     await server.skip(courier.assignment, reason);
     courier.discard();
     this.moveOn();
+  }
+
+  /** The server moves the spans of the draft, so it must hold the draft first. */
+  async correctText(turn: number, text: string): Promise<void> {
+    const { sheet, courier } = this.open.value as Open;
+    this.save();
+    await courier.send();
+    if (courier.parcel) throw new Error(gettext("Your labels must be saved first."));
+    await server.correct(this.project.slug, sheet.work.key, turn, text);
+    this.show(await server.work(courier.assignment));
+    this.open.value?.sheet.goNear(turn);
   }
 
   /** Opens one's own earlier work. */
@@ -209,7 +219,8 @@ export class Desk {
       stopAdvising();
       stopSaving();
     };
-    const courier = held ?? new Courier(work.assignment, work.version, this.shelf);
+    const courier =
+      held ?? new Courier(work.assignment, work.version, this.shelf.keyFor(work.assignment));
     return { sheet, advisor, courier };
   }
 

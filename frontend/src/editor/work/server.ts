@@ -5,6 +5,7 @@ import type { Dialogue, Layer, Schema, ScoredFrame, Speaker, StateOptions } from
 export interface Project {
   slug: string;
   name: string;
+  role: string;
   layers: Layer[];
   speakers: Speaker[];
   guidelines: string;
@@ -29,6 +30,8 @@ export interface Note {
 
 export interface Work {
   assignment: number;
+  /** The dialogue's number in the project. */
+  key: number;
   dialogue: Dialogue;
   suggestion?: Dialogue;
   status: "open" | "reserved" | "submitted" | "skipped" | "lapsed";
@@ -71,6 +74,8 @@ export const server = {
   skip: (id: number, reason: string) => api<null>("POST", `${assignment(id)}/skip`, { reason }),
   note: (id: number, note: Pick<Note, "kind" | "text" | "turn">) =>
     api<Note>("POST", `${assignment(id)}/notes`, note),
+  correct: (slug: string, key: number, turn: number, text: string) =>
+    api<unknown>("PUT", `${project(slug)}/dialogues/${key}/turns/${turn}/text`, { text }),
   suggest: (id: number, dialogue: Dialogue, signal: AbortSignal) =>
     api<{ dialogue: Dialogue }>("POST", `${assignment(id)}/suggest`, { dialogue }, { signal }),
   candidates: (id: number, body: { dialogue: Dialogue; turn: number }, signal: AbortSignal) =>

@@ -113,6 +113,11 @@ export class Sheet {
     });
   }
 
+  /** To a turn, or the next one that is annotated. */
+  goNear(index: number): void {
+    this.goTo(this.stops().find((at) => at >= index) ?? this.end);
+  }
+
   step(direction: number): void {
     const stops = [...this.stops(), this.end];
     const here = this.cursor.value;

@@ -1,4 +1,5 @@
 /** Work that the server has not yet acknowledged, kept in the browser. */
+import { storage } from "../../storage";
 import type { Save } from "./server";
 
 export interface Parcel extends Save {
@@ -22,33 +23,14 @@ export class Shelf {
     return `${this.prefix}${assignment}:${this.page}`;
   }
 
-  /** False if the browser's storage is full or switched off. */
-  put(key: string, parcel: Parcel): boolean {
-    try {
-      localStorage.setItem(key, JSON.stringify(parcel));
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  drop(key: string): void {
-    try {
-      localStorage.removeItem(key);
-    } catch {
-      // Without storage nothing was kept.
-    }
-  }
-
   /** Oldest first. */
   all(): [key: string, parcel: Parcel][] {
-    try {
-      return Object.keys(localStorage)
-        .filter((key) => key.startsWith(this.prefix))
-        .map((key): [string, Parcel] => [key, JSON.parse(localStorage.getItem(key) ?? "")])
-        .sort(([, a], [, b]) => a.written - b.written);
-    } catch {
-      return [];
-    }
+    return storage
+      .keys(this.prefix)
+      .flatMap((key): [string, Parcel][] => {
+        const parcel = storage.read<Parcel>(key);
+        return parcel ? [[key, parcel]] : [];
+      })
+      .sort(([, a], [, b]) => a.written - b.written);
   }
 }
