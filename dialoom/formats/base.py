@@ -72,6 +72,17 @@ def others(record: Mapping[str, Any], *known: str) -> Record:
     return {key: value for key, value in record.items() if key not in known}
 
 
+def first_of(record: Mapping[str, Any], key: str) -> Record:
+    """The first object in a record's list, for telling formats apart."""
+    items = record.get(key)
+    return items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+
+
+def asks(intent: str | None) -> bool:
+    """Whether a slot with no value is, under this intent, a request for the value."""
+    return (intent or "").lower().endswith("request")
+
+
 def value_of(frame: Frame, text: str) -> str | None:
     """A frame's value, or failing that the words that it marks."""
     return text[frame.start : frame.end] if frame.value is None and frame.span else frame.value

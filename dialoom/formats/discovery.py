@@ -1,6 +1,7 @@
 """Finding the files in what a user named. Archives are read in place and never extracted."""
 
 import os
+import posixpath
 import zipfile
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -21,7 +22,10 @@ def discover(paths: Paths, report: Report, stack: ExitStack) -> list[Source]:
     """Archives stay open until ``stack`` closes."""
     named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     finder = _Finder(report, stack, named)
-    return [source for path in named for source in finder.expand(path)]
+    sources = [source for path in named for source in finder.expand(path)]
+    for source in sources:
+        source.others = sources
+    return sources
 
 
 def check_archive(archive: zipfile.ZipFile, packed_size: int) -> None:
@@ -70,6 +74,7 @@ class _Finder:
         return sources
 
     def _file(self, path: Path, name: str) -> Source:
+        path = path.absolute()
         if path not in self._files:
             source = Source(name, path.stat().st_size, partial(path.open, "rb"), self._report)
             source.beside = partial(self._file_beside, path)
@@ -78,10 +83,11 @@ class _Finder:
         return self._files[path]
 
     def _file_beside(self, path: Path, name: str) -> Source | None:
-        near = [path.parent / name, path.parent / f"{name}.gz"]
+        beside = Path(os.path.normpath(path.parent / name))
+        near = [beside, beside.with_name(f"{beside.name}.gz")]
         given = [other for other in self._named if other.name.removesuffix(".gz") == name]
         found = next((file for file in near + given if file.is_file()), None)
-        return found and (self._files.get(found) or self._file(found, found.name))
+        return found and (self._files.get(found.absolute()) or self._file(found, found.name))
 
     def _unpack(self, source: Source, path: Path) -> list[Source]:
         with source.blamed():
@@ -115,4 +121,4 @@ class _Finder:
 def _member_beside(
     members: dict[PurePosixPath, Source], folder: PurePosixPath, name: str
 ) -> Source | None:
-    return members.get(folder / name)
+    return members.get(PurePosixPath(posixpath.normpath(folder / name)))

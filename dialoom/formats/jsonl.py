@@ -8,7 +8,7 @@ import msgspec
 
 from dialoom.dialogue import Dialogue, Frame, Goal, Turn
 from dialoom.errors import InputError
-from dialoom.formats.base import Format, Record, checked, others, write_lines
+from dialoom.formats.base import Format, Record, checked, first_of, others, write_lines
 from dialoom.formats.losses import EVERYTHING
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
@@ -24,11 +24,10 @@ class Jsonl(Format):
     holds = EVERYTHING
 
     def recognises(self, source: Source) -> bool:
-        turns = source.sample.get("turns")
-        if not isinstance(turns, list):
+        if not isinstance(source.sample.get("turns"), list):
             return False
-        first = turns[0] if turns and isinstance(turns[0], dict) else {}
-        return "text" in first or not any("utterance" in key for key in first)
+        first = first_of(source.sample, "turns")
+        return "text" in first or (source.named and not any("utterance" in key for key in first))
 
     def read(self, source: Source) -> Iterator[Dialogue]:
         if not _is_one_a_line(source):

@@ -86,13 +86,19 @@ class JsonStream:
         """The items of a list, or values that follow each other, each with its first line."""
         while first := self.peek():
             if first == "[":
-                for _ in self._members("]"):
-                    yield self.line, self.value()
+                yield from self.items()
             else:
                 yield self.line, self.value()
 
-    def entries(self) -> Iterator[tuple[int, str, Any]]:
-        """The line, key and value of each entry of the object that comes next."""
+    def items(self) -> Iterator[tuple[int, Any]]:
+        """The first line and value of each item of the list that comes next."""
+        if self.peek() != "[":
+            self._fail("expecting a list", self._position)
+        for _ in self._members("]"):
+            yield self.line, self.value()
+
+    def names(self) -> Iterator[tuple[int, str]]:
+        """The line and key of each entry of the next object. The caller must read each value."""
         if self.peek() != "{":
             self._fail("expecting an object", self._position)
         for _ in self._members("}"):
@@ -101,7 +107,7 @@ class JsonStream:
                 self._fail("expecting a name in double quotes", self._position)
             key = self.value()
             self._expect(":")
-            yield line, key, self.value()
+            yield line, key
 
     def finish(self) -> None:
         if self.peek():

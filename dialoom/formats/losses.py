@@ -34,6 +34,7 @@ class Part(Flag):
 
 EVERYTHING = ~Part(0)
 CONVERSATION = Part.ID | Part.GROUPING | Part.SPEAKER
+UNANNOTATED_MARKS = '"not annotated" marks (such turns look annotated with nothing)'
 
 _Count = Callable[[Dialogue], int]
 
@@ -91,7 +92,7 @@ _PARTS: dict[Part, tuple[str, _Count, Part]] = {
         Part.FRAMES: [
             (
                 Part.NO_FRAMES,
-                '"not annotated" marks (such turns look annotated with nothing)',
+                UNANNOTATED_MARKS,
                 _turns(lambda turn: turn.frames is None),
             ),
             (Part.FRAME_DOMAIN, "frames' domains", _frames(lambda frame: frame.domain)),

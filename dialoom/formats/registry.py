@@ -10,6 +10,12 @@ if TYPE_CHECKING:
 _BUILT_IN = {
     "jsonl": "jsonl:Jsonl",
     "multiwoz": "multiwoz:MultiWoz",
+    "multiwoz22": "multiwoz22:MultiWoz22",
+    "sgd": "sgd:Sgd",
+    "convlab": "convlab:ConvLab",
+    "wos": "wos:Wos",
+    "m2m": "m2m:M2m",
+    "snips": "snips:Snips",
 }
 
 FORMATS: Family[type["Format"]] = Family(

@@ -68,7 +68,11 @@ class Source:
         """Whether the user named this very file."""
         self.beside: Callable[[str], Source | None] = lambda name: None
         """Finds a companion file by its name."""
+        self.others: list[Source] = []
+        """Every file of the same reading."""
         self.used = False
+        self.parsed: Any = None
+        """A companion's content, for when several files share it."""
         self.on_progress: Callable[[float], None] = lambda share: None
         self._opener = opener
         self._limit = limits.unpacked_limit(size if packed_size is None else packed_size)
@@ -156,9 +160,16 @@ class Source:
             if stream.peek() != "{":
                 _, first = next(stream.records(), (0, None))
                 return first if isinstance(first, dict) else {}
-            sample = {}
-            for _, key, value in stream.entries():
-                sample[key] = value
+            sample: dict[str, Any] = {}
+            for _, key in stream.names():
+                if stream.peek() == "[":
+                    sample[key] = []
+                    for _, item in stream.items():
+                        sample[key].append(item)
+                        if stream.characters_read > 4 * CHUNK:
+                            return sample
+                else:
+                    sample[key] = stream.value()
                 if stream.characters_read > CHUNK and len(sample) > 20:
                     break
             return sample
@@ -205,9 +216,9 @@ class Source:
     def entries(self) -> Iterator[tuple[str, Any]]:
         """The entries of a file that is one JSON object."""
         with self.json() as stream:
-            for line, key, value in stream.entries():
+            for line, key in stream.names():
                 self.place = f"line {line}, {key[:60]}"
-                yield key, value
+                yield key, stream.value()
             stream.finish()
 
     def document(self) -> Any:

@@ -47,8 +47,10 @@ def write(
                 with result.open("rb") as finished, target.open("wb") as stream:
                     shutil.copyfileobj(finished, stream)
             elif final.is_dir():
-                for file in result.iterdir():
-                    file.replace(final / file.name)
+                for file in _files_in(result):
+                    moved = final / file.relative_to(result)
+                    moved.parent.mkdir(parents=True, exist_ok=True)
+                    file.replace(moved)
             else:
                 result.replace(final)
     except OSError as error:
@@ -88,12 +90,16 @@ def _produce(
     if packing != ".zip":
         return result
     with zipfile.ZipFile(scratch / "packed.zip", "w") as archive:
-        for file in sorted(file for file in folder.rglob("*") if file.is_file()):
+        for file in _files_in(folder):
             with file.open("rb") as content:
                 add_member(
                     archive, file.relative_to(folder).as_posix(), content, file.stat().st_size
                 )
     return scratch / "packed.zip"
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*") if file.is_file())
 
 
 def add_member(archive: zipfile.ZipFile, name: str, content: IO[bytes], size: int) -> None:

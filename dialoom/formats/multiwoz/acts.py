@@ -7,12 +7,13 @@ others store the raw text with the same numbers, so that it has to be cut as the
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, cast
 
+import msgspec
 from msgspec.structs import replace
 
 from dialoom.dialogue import Frame
-from dialoom.formats.base import value_of
+from dialoom.formats.base import Record, value_of
 from dialoom.formats.report import Report
 
 Acts = Mapping[str, Sequence[Sequence[str]]]
@@ -44,6 +45,11 @@ class Hints(TypedDict, total=False):
     order: list[int]
     unlisted: list[tuple[str, str, str]]
     """In ``span_info`` but not in ``dialog_act``."""
+
+
+def as_json(hints: Mapping[str, object]) -> Record:
+    """With lists for tuples, as ``meta`` will be after it has been stored."""
+    return cast(Record, msgspec.json.decode(msgspec.json.encode(hints))) if hints else {}
 
 
 def act_frames(acts: Acts) -> list[Frame]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO, Any, cast
 
-import msgspec
 from msgspec import Struct
 
 from dialoom.dialogue import Dialogue, State, Turn
@@ -16,6 +15,7 @@ from dialoom.formats.base import (
     with_unique_ids,
     write_object,
 )
+from dialoom.formats.domains import count_lost_domains, follow_domains
 from dialoom.formats.losses import CONVERSATION, Part
 from dialoom.formats.multiwoz import acts, states
 from dialoom.formats.multiwoz.goals import read_goal, write_goal
@@ -92,7 +92,7 @@ class MultiWoz(Format):
                     entry.span_info or [],
                     partial(source.note_bad_span, len(turns)),
                 )
-                kept.update(_as_json(hints))
+                kept.update(acts.as_json(hints))
                 if entry.span_info is None:
                     kept["no_spans"] = True
             if entry.metadata and turns and (number % 2 == 0 or turns[-1].speaker == "user"):
@@ -106,10 +106,7 @@ class MultiWoz(Format):
             turn.meta = self.keep(kept)
             if entry.text or not raw.get(_PADDING):
                 turns.append(turn)
-        tracker = states.DomainTracker()
-        for turn in turns:
-            if turn.speaker == "user":
-                turn.domain = tracker.after(turn.frames, turn.state)
+        follow_domains(turns)
         meta = self.keep(
             {key: value for key, value in others(record, "log").items() if value or key != "goal"}
         )
@@ -122,7 +119,7 @@ class MultiWoz(Format):
     def _record(self, dialogue: Dialogue, report: Report) -> Record:
         kept = self.kept(dialogue, _KeptDialogue)
         blank = states.FIRST_BLANK
-        tracker = states.DomainTracker()
+        count_lost_domains(dialogue.turns, report)
         state: State | None = None
         log = []
         for turn in _alternating(dialogue.turns, report):
@@ -135,18 +132,10 @@ class MultiWoz(Format):
             if turn is None:
                 log.append({**entry, _PADDING: True})
                 continue
-            derived = tracker.after(turn.frames, state) if turn.speaker == "user" else None
-            if turn.domain not in (None, derived):
-                report.dropped("active domains that do not follow from the acts and states")
             entry.update(_write_acts(turn, hints, report))
             log.append(entry | others(hints.get("rest", {}), *_Entry.__struct_fields__))
         goal = write_goal(dialogue.goal, kept.get("goal", {}))
         return {"goal": goal, "log": log, **others(kept, "goal", "log")}
-
-
-def _as_json(hints: acts.Hints) -> Record:
-    """With lists for tuples, as ``meta`` will be after it has been stored."""
-    return cast(Record, msgspec.json.decode(msgspec.json.encode(hints))) if hints else {}
 
 
 def _write_acts(turn: Turn, kept: Record, report: Report) -> Record:

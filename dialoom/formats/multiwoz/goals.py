@@ -26,10 +26,14 @@ def read_goal(goal: Record) -> Goal | None:
     }
     message = goal.get("message") or []
     lines = message if isinstance(message, list) else [message]
-    text = "\n".join(html.unescape(_TAG.sub("", str(line))) for line in lines)
+    text = "\n".join(without_markup(str(line)) for line in lines)
     return (
         Goal(text or None, state or None, fallback or None) if text or state or fallback else None
     )
+
+
+def without_markup(message: str) -> str:
+    return html.unescape(_TAG.sub("", message))
 
 
 def write_goal(goal: Goal | None, original: Record) -> Record:

@@ -9,14 +9,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from dialoom.dialogue import DONTCARE, Frame, State, Value
+from dialoom.dialogue import DONTCARE, State, Value
 from dialoom.formats.base import Record
-from dialoom.state import difference, spellings
+from dialoom.state import spellings
 from dialoom.text import name_key
 
 UNSET = frozenset({"", "not mentioned", "none"})
 INDIFFERENT = frozenset({DONTCARE, "dont care", "don't care", "do nt care", "do n't care"})
-_NOT_DOMAINS = ("general", "booking")
 
 
 def _blank_domain(book: str, semi: str) -> Record:
@@ -126,30 +125,3 @@ def patched(before: Any, patch: Any) -> Any:
         else:
             result[key] = patched(result.get(key), value)
     return result
-
-
-class DomainTracker:
-    """The files name no active domain. It follows the user's acts and the state's changes."""
-
-    def __init__(self) -> None:
-        self._state: State = {}
-        self._domain: str | None = None
-
-    def after(self, frames: list[Frame] | None, state: State | None) -> str | None:
-        if frames is None and state is None:
-            return None
-        acts = [frame.intent or "" for frame in frames or ()]
-        prefixes = [act.partition("-")[0].lower() for act in acts if "-" in act]
-        spoken = [prefix for prefix in prefixes if prefix and prefix not in _NOT_DOMAINS]
-        changed = []
-        if state is not None:
-            change = difference(self._state, state)
-            changed = sorted(domain for (domain, _), value in change.items() if value)
-            self._state = state
-        candidates = [domain for domain in spoken if domain in changed] or spoken
-        if not candidates and self._domain not in changed:
-            candidates = changed
-        # A turn that touches two domains is moving on to the new one.
-        fresh = [domain for domain in candidates if domain != self._domain]
-        self._domain = fresh[-1] if fresh else self._domain
-        return self._domain
