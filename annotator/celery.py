@@ -3,6 +3,9 @@
 import os
 
 from celery import Celery
+from filelock import FileLock
+
+from annotator.home import home
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 
@@ -16,6 +19,23 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
 )
-if app.conf.broker_url.startswith("sqla+"):
-    app.conf.broker_transport_options = {"polling_interval": 0.1}
 
+
+def _prepare_embedded_broker() -> None:
+    from kombu.transport.sqlalchemy import Transport
+
+    from apps.jobs.models import QUEUES
+
+    # As a transport option this would be passed on to SQLAlchemy, which refuses it.
+    Transport.polling_interval = 0.2
+    # Processes that start together would race to create the tables.
+    with FileLock(home() / "broker.lock"), app.connection_for_write() as broker:
+        for queue in QUEUES:
+            broker.default_channel.queue_declare(queue)
+
+
+if app.conf.broker_url.startswith("sqla+"):
+    _prepare_embedded_broker()
+else:
+    # Sending gives up at once when Redis is away; the sweeper sends the job again.
+    app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": 3}

@@ -40,7 +40,10 @@ def _align(old: str, new: str) -> list[_Block]:
     blocks, old_at, new_at = [], 0, 0
     for match in matches.as_matching_blocks():
         for step in range(match.size):
-            (old_start, old_end), (new_start, new_end) = before[match.a + step], after[match.b + step]
+            (old_start, old_end), (new_start, new_end) = (
+                before[match.a + step],
+                after[match.b + step],
+            )
             blocks.append(_gap(old, old_at, old_start, new, new_at, new_start))
             blocks.append(_Block(old_start, old_end, new_start, new_end, same=True))
             old_at, new_at = old_end, new_end
@@ -69,4 +72,6 @@ def _move(frame: Frame, blocks: list[_Block], old: str, new: str) -> tuple[Frame
     start += len(stretch) - len(stretch.lstrip())
     end = start + len(stretch.strip())
     quoted = frame.value is not None and fold(frame.value) == fold(words)
-    return replace(frame, start=start, end=end, value=new[start:end] if quoted else frame.value), False
+    return replace(
+        frame, start=start, end=end, value=new[start:end] if quoted else frame.value
+    ), False

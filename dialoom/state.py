@@ -76,7 +76,9 @@ def changes(turns: Iterable[Turn], same: Comparison = eq) -> Iterator[Change | N
             current = turn.state
 
 
-def spliced(first: Sequence[Turn], second: Sequence[Turn], from_first: Iterable[bool]) -> list[Turn]:
+def spliced(
+    first: Sequence[Turn], second: Sequence[Turn], from_first: Iterable[bool]
+) -> list[Turn]:
     """Each turn from one of two labellings, with its own change, and the states summed anew."""
     options = zip(first, changes(first), second, changes(second), from_first, strict=True)
     turns = []

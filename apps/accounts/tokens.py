@@ -1,10 +1,11 @@
-"""API tokens."""
+"""Telling who calls the API: by a token, or by the browser's session."""
 
 from typing import cast
 
 from django.http import HttpRequest
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from apps.accounts.models import Token, User
 from apps.web.secrets import digest, new_secret
@@ -29,3 +30,9 @@ class BearerAuthentication(TokenAuthentication):
             return User.objects.get(tokens__digest=digest(key), is_active=True), None
         except User.DoesNotExist:
             raise AuthenticationFailed("This token is not valid.") from None
+
+
+class BrowserAuthentication(SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # Given its own request, REST framework would parse the body before msgspec can.
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]

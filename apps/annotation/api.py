@@ -135,7 +135,9 @@ def add_note(request: Request, assignment: int, body: NewNote) -> NoteView:
     member, found = own_assignment(request, assignment)
     if body.turn is not None and body.turn >= len(found.transcript.dialogue().turns):
         raise InputError(f"the dialogue has no turn {body.turn}")
-    return note_view(found.transcript.notes.create(author=member.user, **msgspec.structs.asdict(body)))
+    return note_view(
+        found.transcript.notes.create(author=member.user, **msgspec.structs.asdict(body))
+    )
 
 
 @endpoint("GET")
@@ -154,7 +156,9 @@ def list_assignments(request: Request, project: str, query: Paging) -> History:
     mine = member.project.assignments.filter(user=member.user).exclude(
         status__in=[Status.RESERVED, Status.LAPSED]
     )
-    page = mine.select_related("transcript").defer("suggestion", "draft").order_by("-pk")[query.rows]
+    page = (
+        mine.select_related("transcript").defer("suggestion", "draft").order_by("-pk")[query.rows]
+    )
     return History(
         mine.count(),
         [

@@ -33,7 +33,9 @@ def correct_text(member: Membership, transcript_id: int, turn: int, text: str) -
         dialogue = labels.decode(blob, old, terms)
         dialogue.turns[turn], frames = with_text(dialogue.turns[turn], text)
         if flag:
-            touched.update({f"{frame.slot or frame.intent}: {frame.value}": None for frame in frames})
+            touched.update(
+                {f"{frame.slot or frame.intent}: {frame.value}": None for frame in frames}
+            )
         return labels.encode(dialogue, terms)
 
     transcript.past_texts.create(
@@ -65,5 +67,7 @@ def correct_text(member: Membership, transcript_id: int, turn: int, text: str) -
 
     for label in touched:
         note = _("The text was corrected inside a span. Please check %(label)s") % {"label": label}
-        transcript.notes.create(author=member.user, kind="flag", turn=turn, text=note.replace("\0", ""))
+        transcript.notes.create(
+            author=member.user, kind="flag", turn=turn, text=note.replace("\0", "")
+        )
     return list(touched)

@@ -15,6 +15,10 @@ class Seat(models.Model):
     holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     lease_until = models.DateTimeField(null=True)
     done = models.BooleanField(default=False)
+    meant_for = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    """The person to whom a manager gave it. Nobody else is handed it."""
 
     class Meta:
         constraints = [
@@ -22,7 +26,9 @@ class Seat(models.Model):
             models.UniqueConstraint(fields=["transcript", "holder"], name="one_seat_each"),
         ]
         indexes = [
-            models.Index(fields=["project", "id"], condition=Q(holder=None), name="free_seats"),
+            models.Index(
+                fields=["project", "meant_for", "id"], condition=Q(holder=None), name="free_seats"
+            ),
             models.Index(
                 fields=["project", "lease_until"],
                 condition=Q(lease_until__isnull=False),

@@ -25,7 +25,9 @@ def with_origins(submitted: Dialogue, suggestion: Dialogue) -> Dialogue:
     )
 
 
-def _origin(turn: Turn, change: Change | None, shown: Turn, shown_change: Change | None) -> Origin | None:
+def _origin(
+    turn: Turn, change: Change | None, shown: Turn, shown_change: Change | None
+) -> Origin | None:
     if not turn.is_labelled:
         return None
     same = (

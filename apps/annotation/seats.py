@@ -68,12 +68,18 @@ def _free_seat(member: Membership) -> Seat | None:
     """An idle person's seat is taken only when no other is left."""
     had = Assignment.objects.filter(transcript=OuterRef("transcript"), user=member.user)
     seats = (
-        Seat.objects.filter(~Exists(had), project=member.project, transcript__batch__published=True)
+        Seat.objects.filter(~Exists(had), project=member.project)
+        .filter(transcript__batch__published=True, transcript__removed=False)
         .select_related("transcript")
         .select_for_update(skip_locked=True, of=["self"])
     )
-    free = seats.filter(holder=None).order_by("pk").first()
-    return free or seats.filter(lease_until__lt=timezone.now()).order_by("lease_until").first()
+    free = seats.filter(holder=None).order_by("pk")
+    idle = seats.filter(lease_until__lt=timezone.now(), meant_for=None).order_by("lease_until")
+    return (
+        free.filter(meant_for=member.user).first()
+        or free.filter(meant_for=None).first()
+        or idle.first()
+    )
 
 
 def _own_seat(assignment: Assignment) -> dict[str, int]:
@@ -95,7 +101,8 @@ def finish(assignment: Assignment) -> None:
 @transaction.atomic
 def skip(member: Membership, assignment: Assignment, reason: str) -> None:
     lock(member)
-    Seat.objects.filter(**_own_seat(assignment), done=False).update(holder=None, lease_until=None)
+    seat = Seat.objects.filter(**_own_seat(assignment), done=False)
+    seat.update(holder=None, lease_until=None, meant_for=None)
     unsubmitted = Assignment.objects.filter(pk=assignment.pk).exclude(status=Status.SUBMITTED)
     if not unsubmitted.update(status=Status.SKIPPED, skip_reason=reason):
         raise DialoomError(_("You have already submitted this dialogue."))

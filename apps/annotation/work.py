@@ -23,6 +23,7 @@ class NoteView(Struct):
 
 class Work(Struct, omit_defaults=True):
     assignment: int
+    key: int
     dialogue: Dialogue
     status: str
     version: int
@@ -68,6 +69,7 @@ def work(member: Membership, assignment: Assignment) -> Work:
     notes = assignment.transcript.notes.select_related("author").order_by("pk")
     return Work(
         assignment.pk,
+        assignment.transcript_id,
         dialogue,
         assignment.status,
         assignment.version,

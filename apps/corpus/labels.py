@@ -1,13 +1,23 @@
 """A dialogue's labels as they are stored: term ids for names, and state changes for states.
 
-Each turn is a JSON array in the order of ``_Turn``'s fields, so new fields go at the end.
+Each turn is a JSON array in the order of ``StoredTurn``'s fields, so new fields go at the end.
 """
 
 import msgspec
 from msgspec import Struct
 
 from apps.projects.terms import Terms
-from dialoom.dialogue import Dialogue, Frame, Option, Origin, Ranking, ScoredFrame, State, Turn, Value
+from dialoom.dialogue import (
+    Dialogue,
+    Frame,
+    Option,
+    Origin,
+    Ranking,
+    ScoredFrame,
+    State,
+    Turn,
+    Value,
+)
 from dialoom.state import apply, changes
 
 Blob = bytes | memoryview
@@ -21,7 +31,7 @@ class _Ranking(Struct, array_like=True):
     domain: list[tuple[int | None, float]]
 
 
-class _Turn(Struct, array_like=True, omit_defaults=True):
+class StoredTurn(Struct, array_like=True, omit_defaults=True):
     frames: list[_Frame] | None = None
     origin: Origin | None = None
     change: list[tuple[int, Value | None]] | None = None
@@ -34,13 +44,13 @@ class _Turn(Struct, array_like=True, omit_defaults=True):
     ranking: _Ranking | None = None
 
 
-_decode = msgspec.json.Decoder(list[_Turn]).decode
+stored_turns = msgspec.json.Decoder(list[StoredTurn]).decode
 
 
 def encode(dialogue: Dialogue, terms: Terms) -> bytes:
     stored = []
     for turn, change in zip(dialogue.turns, changes(dialogue.turns), strict=True):
-        row = _Turn(
+        row = StoredTurn(
             origin=turn.origin, graph=turn.graph, checked=turn.checked, confidence=turn.confidence
         )
         if turn.frames is not None:
@@ -69,7 +79,7 @@ def decode(labels: Blob, text: Dialogue, terms: Terms) -> Dialogue:
     """``text`` with the stored labels on it."""
     turns = []
     state: State = {}
-    for plain, row in zip(text.turns, _decode(labels), strict=True):
+    for plain, row in zip(text.turns, stored_turns(labels), strict=True):
         turn = Turn(
             plain.speaker,
             plain.text,
@@ -103,8 +113,8 @@ def decode(labels: Blob, text: Dialogue, terms: Terms) -> Dialogue:
 
 def _pack_frame(frame: Frame, terms: Terms) -> _Frame:
     intent = terms.id("intent", frame.intent) if frame.intent else None
-    slot = terms.id("label", frame.slot) if frame.slot else None
     domain = terms.id("domain", frame.domain) if frame.domain else None
+    slot = terms.id("label", frame.slot, domain or intent or 0) if frame.slot else None
     return intent, slot, frame.value, frame.start, frame.end, domain, frame.canonical
 
 

@@ -29,6 +29,8 @@ class Transcript(models.Model):
     digest = models.CharField(max_length=32)
     """Of the id and text as imported, so that importing them again adds nothing."""
     text_version = models.PositiveIntegerField(default=1)
+    removed = models.BooleanField(default=False)
+    """Out of the queue, training and exports, with all its work kept."""
     search_text = models.TextField()
     content = models.BinaryField()
 
@@ -67,10 +69,13 @@ class Revision(models.Model):
     edits = models.PositiveIntegerField(null=True)
     edits_unaided = models.PositiveIntegerField(null=True)
     created = models.DateTimeField(auto_now_add=True)
+    facets = models.TextField()
     labels = models.BinaryField()
     suggestion = models.BinaryField(null=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["transcript"], condition=Q(chosen=True), name="one_chosen")
+            models.UniqueConstraint(
+                fields=["transcript"], condition=Q(chosen=True), name="one_chosen"
+            )
         ]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from django.db.models import QuerySet
 
 from apps.corpus import labels
+from apps.corpus.facets import facets_of
 from apps.corpus.models import Revision, Transcript
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Project
@@ -14,23 +15,33 @@ from dialoom import Dialogue
 CHUNK = 200
 
 
-def append(revision: Revision) -> None:
-    """Save a revision. The caller holds the lock on its transcript.
+def append(*revisions: Revision) -> None:
+    """Save revisions. The caller holds the lock on their transcripts.
 
     The chosen revision is the latest one of the first person to submit. Imported labels are chosen
     only while no person has submitted.
     """
-    chosen = Revision.objects.filter(transcript_id=revision.transcript_id, chosen=True)
-    holder = chosen.values_list("author_id", "annotator").first()
-    if holder is None:
-        revision.chosen = True
-    elif revision.author_id:
-        revision.chosen = holder[0] in (None, revision.author_id)
-    else:
-        revision.chosen = holder == (None, revision.annotator)
-    if holder and revision.chosen:
-        chosen.update(chosen=False)
-    revision.save()
+    transcript_ids = {revision.transcript_id for revision in revisions}
+    stored = Revision.objects.filter(transcript_id__in=transcript_ids, chosen=True)
+    before = list(stored.only("transcript_id", "author_id", "annotator", "chosen"))
+    holders = {holder.transcript_id: holder for holder in before}
+    for revision in revisions:
+        holder = holders.get(revision.transcript_id)
+        revision.facets = facets_of(revision.labels)
+        revision.chosen = holder is None or _supersedes(revision, holder)
+        if revision.chosen:
+            holders[revision.transcript_id] = revision
+            if holder:
+                holder.chosen = False
+    if superseded := [holder.pk for holder in before if not holder.chosen]:
+        Revision.objects.filter(pk__in=superseded).update(chosen=False)
+    Revision.objects.bulk_create(revisions)
+
+
+def _supersedes(revision: Revision, holder: Revision) -> bool:
+    if revision.author_id:
+        return holder.author_id in (None, revision.author_id)
+    return holder.author_id is None and holder.annotator == revision.annotator
 
 
 def latest_by_annotator(revisions: Iterable[Revision]) -> list[Revision]:
@@ -52,7 +63,9 @@ def with_labels(
 ) -> Iterator[tuple[Transcript, Dialogue]]:
     """Each dialogue with its chosen labels, or once for each annotator. Unlabelled ones too."""
     terms = knowledge(project).terms
-    rows = Revision.objects.filter(transcript__in=transcripts).defer("suggestion", "created")
+    rows = Revision.objects.filter(transcript__in=transcripts).defer(
+        "suggestion", "facets", "created"
+    )
     found: dict[int, list[Revision]] = defaultdict(list)
     for revision in rows.order_by("pk") if all_annotators else rows.filter(chosen=True):
         found[revision.transcript_id].append(revision)

@@ -14,7 +14,7 @@ _HELD_OUT: dict[int, Split] = {0: "dev", 1: "test"}
 
 
 def published(project: Project) -> QuerySet[Transcript]:
-    return Transcript.objects.filter(project=project, batch__published=True)
+    return Transcript.objects.filter(project=project, batch__published=True, removed=False)
 
 
 def _searchable(text: str) -> str:
@@ -39,4 +39,6 @@ def split_for(dialogue: Dialogue) -> Split:
     if dialogue.split:
         return dialogue.split
     text = fold(" ".join(turn.text for turn in dialogue.turns))
-    return _HELD_OUT.get(int.from_bytes(blake2b(text.encode(), digest_size=4).digest()) % 10, "train")
+    return _HELD_OUT.get(
+        int.from_bytes(blake2b(text.encode(), digest_size=4).digest()) % 10, "train"
+    )

@@ -30,7 +30,9 @@ def describe(job: Job) -> JobState:
 def own_job(request: HttpRequest, job_id: int, **lookup: Any) -> tuple[Membership, Job]:
     """A job, for a member who could have started it."""
     job = get_object_or_404(Job, pk=job_id, **lookup)
-    return member_of(request, job.project_id, "export" if job.kind == Kind.EXPORT else "manage"), job
+    return member_of(
+        request, job.project_id, "export" if job.kind == Kind.EXPORT else "manage"
+    ), job
 
 
 @endpoint("GET")

@@ -81,7 +81,9 @@ class Run:
         except DatabaseError:
             raise  # Likely to pass: the lease runs out, and the sweeper tries again.
         except Exception:
-            self._end(Status.FAILED, error="The job failed unexpectedly. The server's log says why.")
+            self._end(
+                Status.FAILED, error="The job failed unexpectedly. The server's log says why."
+            )
             raise
         finally:
             finished.set()

@@ -30,6 +30,7 @@ class Suggestion(models.Model):
     text_version = models.PositiveIntegerField(default=1)
     confidence = models.FloatField(null=True)
     """That of its most doubtful turn."""
+    facets = models.TextField()
     labels = models.BinaryField()
 
     IMPORTED = "imported"

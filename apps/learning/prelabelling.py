@@ -31,7 +31,9 @@ def prelabel(run: Run) -> None:
         waiting = _open(project)
         if _training(project):
             # Its model will replace these suggestions, and it needs the processor more.
-            waiting = waiting.filter(pk__in=list(waiting.values_list("pk", flat=True)[:HEAD_OF_LINE]))
+            waiting = waiting.filter(
+                pk__in=list(waiting.values_list("pk", flat=True)[:HEAD_OF_LINE])
+            )
         batch = list(_stale(waiting.filter(pk__gt=after), stamp)[:size])
         if not batch:
             return
@@ -48,11 +50,18 @@ def prelabel(run: Run) -> None:
 
 def _open(project: Project) -> QuerySet[Transcript]:
     unfinished = project.seats.filter(transcript=OuterRef("pk"), done=False)
-    return transcripts.published(project).filter(Exists(unfinished)).defer("search_text").order_by("pk")
+    return (
+        transcripts.published(project)
+        .filter(Exists(unfinished))
+        .defer("search_text")
+        .order_by("pk")
+    )
 
 
 def _stale(waiting: QuerySet[Transcript], stamp: str) -> QuerySet[Transcript]:
-    return waiting.filter(Q(suggestion=None) | ~Q(suggestion__stamp__in=[stamp, Suggestion.IMPORTED]))
+    return waiting.filter(
+        Q(suggestion=None) | ~Q(suggestion__stamp__in=[stamp, Suggestion.IMPORTED])
+    )
 
 
 def _training(project: Project) -> bool:

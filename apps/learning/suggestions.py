@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from apps.corpus import labels, revisions
+from apps.corpus.facets import facets_of
 from apps.corpus.models import Transcript
 from apps.jobs import queueing
 from apps.jobs.models import Kind
@@ -16,14 +17,18 @@ from dialoom import Dialogue, Turn
 from dialoom.dialogue import Ranking
 
 
-def suggestion_row(project: Project, transcript: Transcript, made: Dialogue, stamp: str) -> Suggestion:
+def suggestion_row(
+    project: Project, transcript: Transcript, made: Dialogue, stamp: str
+) -> Suggestion:
     confidences = [turn.confidence for turn in made.turns if turn.confidence is not None]
+    encoded = labels.encode(made, knowledge(project).terms)
     return Suggestion(
         transcript=transcript,
         stamp=stamp,
         text_version=transcript.text_version,
         confidence=min(confidences, default=None),
-        labels=labels.encode(made, knowledge(project).terms),
+        facets=facets_of(encoded),
+        labels=encoded,
     )
 
 
@@ -33,7 +38,9 @@ def predict(project: Project, transcripts: Sequence[Transcript]) -> list[Suggest
     given = [
         dialogue.with_turns([replace(turn, checked=turn.is_labelled) for turn in dialogue.turns])
         for _, stored in revisions.with_labels(project, list(transcripts))
-        for dialogue in [stored.without_machine_labels() if _imported(stored) else stored.unlabelled()]
+        for dialogue in [
+            stored.without_machine_labels() if _imported(stored) else stored.unlabelled()
+        ]
     ]
     made = engine.predict(given, keep_checked=True)
     return [
@@ -52,7 +59,7 @@ def store(suggestions: list[Suggestion]) -> None:
         suggestions,
         update_conflicts=True,
         unique_fields=["transcript"],
-        update_fields=["stamp", "text_version", "confidence", "labels"],
+        update_fields=["stamp", "text_version", "confidence", "facets", "labels"],
     )
 
 
@@ -63,7 +70,9 @@ def suggested(project: Project, transcript: Transcript) -> Dialogue:
         queueing.ensure(project, Kind.PRELABEL)
     if row is None:
         row = predict(project, [transcript])[0]
-    return within_layers(project, labels.decode(row.labels, transcript.dialogue(), knowledge(project).terms))
+    return within_layers(
+        project, labels.decode(row.labels, transcript.dialogue(), knowledge(project).terms)
+    )
 
 
 def within_layers(project: Project, dialogue: Dialogue) -> Dialogue:

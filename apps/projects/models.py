@@ -89,7 +89,7 @@ class Term(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="terms")
     kind = models.CharField(max_length=10)
     scope = models.BigIntegerField(default=0)
-    """For a state slot, the id of its domain's term."""
+    """For a state slot, its domain's term. For a frame's slot, the frame's domain or intent."""
     name = models.CharField(max_length=200)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 

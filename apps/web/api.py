@@ -8,7 +8,6 @@ import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpResponse, HttpResponseBase
-from rest_framework.authentication import SessionAuthentication
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.views import exception_handler
@@ -36,12 +35,6 @@ class Conflict(DialoomError):
         super().__init__(detail)
         self.code = code
         self.extra = extra
-
-
-class BrowserAuthentication(SessionAuthentication):
-    def enforce_csrf(self, request: Request) -> None:
-        # Given its own request, REST framework would parse the body before msgspec can.
-        super().enforce_csrf(request._request)  # type: ignore[arg-type]
 
 
 def endpoint(method: str, *, form: Any = None) -> Callable[[Callable[..., Any]], Any]:

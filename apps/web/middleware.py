@@ -12,7 +12,9 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 class CompressText(GZipMiddleware):
     """Leaves downloads alone, so that they keep their length and the browser's progress bar."""
 
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
         if response.get("Content-Disposition", "").startswith("attachment"):
             return response
         return super().process_response(request, response)

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
+from functools import reduce
 from typing import TypeVar
 
 from dialoom.dialogue import Dialogue
+from dialoom.kb import KnowledgeBase
+from dialoom.schema.inference import schema_from_kb
 from dialoom.schema.model import Schema
 from dialoom.state import flatten
 from dialoom.text import name_key
@@ -46,6 +49,12 @@ def merged(base: Schema, addition: Schema) -> Schema:
             intent.speakers = _union(intent.speakers, new_intent.speakers)
     schema.labels = _union(schema.labels, addition.labels)
     return schema
+
+
+def combined(schemas: Iterable[Schema | None], kb: KnowledgeBase) -> Schema:
+    """Earlier schemas have the say. If none has a domain, the KB's tables become the domains."""
+    schema = reduce(merged, filter(None, schemas), Schema())
+    return schema if schema.domains else merged(schema, schema_from_kb(kb))
 
 
 def _union(first: Iterable[Item], second: Iterable[Item]) -> list[Item]:

@@ -1,0 +1,60 @@
+"""How far a project is, counted from its rows each time."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from apps.annotation.models import Status as WorkStatus
+from apps.corpus import transcripts
+from apps.jobs import queueing
+from apps.learning.versions import current_version
+from apps.projects.models import Membership, Project
+
+RECENT_SUBMISSIONS = 50
+
+
+class Model(Struct):
+    version: int
+    dialogues: int
+    """How many it was trained on."""
+    seconds: float
+    created: datetime
+    scores: dict[str, Any] | None
+    """On the labelled part of the dev split."""
+
+
+class Status(Struct):
+    total: int
+    done: int
+    mine: int
+    worker_running: bool
+    model: Model | None
+
+    @property
+    def waiting(self) -> int:
+        return self.total - self.done
+
+
+def status(member: Membership) -> Status:
+    project, version = member.project, current_version(member.project)
+    dialogues = transcripts.published(project)
+    total = dialogues.count()
+    waiting = dialogues.filter(pk__in=project.seats.filter(done=False).values("transcript")).count()
+    return Status(
+        total,
+        total - waiting,
+        project.assignments.filter(user=member.user, status=WorkStatus.SUBMITTED).count(),
+        queueing.workers_running(),
+        Model(version.number, version.dialogues, version.seconds, version.created, version.scores)
+        if version
+        else None,
+    )
+
+
+def recent_edit_ratio(project: Project) -> float | None:
+    """The edits that people made lately, over those that they would have made unaided."""
+    measured = project.revisions.filter(edits__isnull=False).order_by("-pk")
+    counts = measured.values_list("edits", "edits_unaided")[:RECENT_SUBMISSIONS]
+    unaided = sum(needed or 0 for _, needed in counts)
+    return sum(made or 0 for made, _ in counts) / unaided if unaided else None
