@@ -51,6 +51,11 @@ def phrase_key(text: str) -> str:
     return "".join(phrase_words(text))
 
 
+def resemblance(first: str, second: str) -> float:
+    """From 0 to 1, whatever the case, spacing and punctuation."""
+    return fuzz.ratio(phrase_key(first), phrase_key(second)) / 100
+
+
 class PhraseIndex(Generic[Meaning]):
     def __init__(self, entries: Iterable[tuple[Sequence[str], Meaning]]) -> None:
         self._meanings: dict[str, list[Meaning]] = defaultdict(list)

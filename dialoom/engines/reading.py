@@ -71,6 +71,9 @@ class Reading:
                 if len(found) < _MAX_MEANINGS:
                     found.append(Mention(span, likeness * meaning.share, meaning))
         for (first, last), found in self.mentions.items():
+            # "Tuesday" is no slip for "Thursday".
+            if any(one.quality == 1 and one.meaning.tag[0][0] != "@" for one in found):
+                found[:] = [one for one in found if one.quality == one.meaning.share]
             self._values.update(phrase_key(mention.meaning.value) for mention in found)
             if any(mention.quality > 0.75 for mention in found):
                 for at in range(first, last):

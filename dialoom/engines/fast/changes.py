@@ -21,6 +21,7 @@ from dialoom.state import SlotKey, flatten, preferred, spellings
 from dialoom.text import fold
 
 LOOK_BACK = 6
+LOOK_AHEAD = 6
 _KINDS = ["text", "categorical", "boolean", "number", "time", "date"]
 _SILENT = Claim("")
 REMOVE = ""
@@ -53,6 +54,7 @@ class Mover:
         self._now = claims[at]
         self._earlier = claims[max(0, at - LOOK_BACK) : at][::-1]
         self._reply = claims[at + 1] if replied else None
+        self._later = claims[at + 2 : at + 2 + LOOK_AHEAD] if replied else []
         self._at = at
         self._turn = self._now.turn
         self._state = state
@@ -170,6 +172,7 @@ class Mover:
             yield sum(strengths)
             yield _claim(claims, key, held[0]).strength if held else -1
         yield self._earlier[1].turn.belief.get(domain, 0) if len(self._earlier) > 1 else -1
+        yield sum(claims.turn.belief.get(domain, 0) for claims in self._later)
         yield sum(
             max(claim.informed for claim in claims.values())
             for other, claims in self._now.values.items()
@@ -182,12 +185,23 @@ class Mover:
         rivals = self._now.values.get(key, {}).values()
         yield now.strength - max((one.strength for one in rivals if one is not now), default=0)
         yield now.quality - max((one.quality for one in rivals if one is not now), default=0)
-        yield now.framed + now.matched - self._now.best_for_value.get(folded, 0)
+        # Words that fit two slots are mostly meant for one.
+        others = [one for one in self._now.of_value.get(folded, {}).values() if one is not now]
+        yield now.spanned_here
+        yield now.framed - max((one.framed for one in others), default=0)
+        yield now.spanned - max((one.spanned for one in others), default=0)
+        yield now.matched - max((one.matched for one in others), default=0)
         earlier = [_claim(claims, key, folded) for claims in self._earlier]
         before = earlier[0] if earlier else _SILENT
         reply = _claim(self._reply, key, folded)
         yield from (before.framed, before.matched, code(before.act))
         yield from (reply.framed, reply.matched) if self._reply else (-1, -1)
+        yield self._reply.turn.reading.says(phrase_key(folded)) if self._reply else -1
+        later = [claims.values.get(key, {}) for claims in self._later]
+        yield max((own[folded].strength for own in later if folded in own), default=0)
+        yield max((c.strength for own in later for v, c in own.items() if v != folded), default=0)
+        offered = self._earlier[0].values.get(key, {}).values() if self._earlier else ()
+        yield before.strength - max((c.strength for c in offered if c is not before), default=0)
         yield max((claim.strength for claim in earlier[1::2]), default=0)
         yield max((claim.strength for claim in earlier[2::2]), default=0)
         yield next((age for age, claim in enumerate(earlier) if claim.strength > 0.3), -1)
@@ -200,6 +214,7 @@ class Mover:
         yield self._turn.labels.get(("sets to", key[1], move.value), 0)
         yield from self._memory.familiarity(key, folded)
         held, own = phrase_key(self._held.get(key, [""])[0]), phrase_key(folded)
+        yield own == phrase_key(key[0])
         yield bool(held and own) and (held in own or own in held)
         holders = self._holders.get(folded, [])
         lenders = self._memory.lenders.get(key, {})

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dialoom.dialogue import REQUESTED, Frame
+from dialoom.engines.fast.linear import Chances
 from dialoom.engines.fast.memory import STATE, Memory
 from dialoom.engines.fast.proposals import Evidence
 from dialoom.engines.layout import Layout
-from dialoom.engines.phrases import Span
+from dialoom.engines.phrases import Span, resemblance
 from dialoom.engines.reading import SHAPE
 from dialoom.state import SlotKey
 from dialoom.text import fold
@@ -36,11 +37,13 @@ class Claim:
     informed: float = 0
     spanned: float = 0
     """The span model's chance that these words set a slot of this name."""
+    spanned_here: float = 0
+    """The same, supposing that they set some slot of this domain."""
     matched: float = 0
     quality: float = 0
     seen: int = 0
     listed: bool = False
-    verbatim: bool = False
+    verbatim: float = 0
     nested: bool = False
     place: float = -1
     act: str = ""
@@ -66,17 +69,26 @@ class Claims:
                 claim = self._claim(guess.key, guess.value)
                 claim.matched = max(claim.matched, guess.score)
         for span, labels in turn.spans.items():
-            for label, chance in labels.items():
-                if label[0] == "sets" and chance > 0.02:
-                    for key in self._topical(layout.of_name.get(label[1], ())):
-                        for claim in self._at(key, span):
-                            claim.spanned = max(claim.spanned, chance)
+            self._add_span(span, labels)
         self._add_frames(frames)
-        self.best_for_value: dict[str, float] = defaultdict(float)
-        for claims in self.values.values():
+        self.of_value: dict[str, dict[SlotKey, Claim]] = defaultdict(dict)
+        for key, claims in self.values.items():
             for folded, claim in claims.items():
-                best = max(self.best_for_value[folded], claim.framed + claim.matched)
-                self.best_for_value[folded] = best
+                self.of_value[folded][key] = claim
+
+    def _add_span(self, span: Span, labels: Chances) -> None:
+        chances = {
+            key: chance
+            for label, chance in labels.items()
+            if label[0] == "sets"
+            for key in self._topical(self._layout.of_name.get(label[1], ()))
+        }
+        for key, chance in chances.items():
+            share = chance / (0.03 + sum(p for other, p in chances.items() if other[0] == key[0]))
+            if chance > 0.02 or share * self.turn.belief[key[0]] > 0.15:
+                for claim in self._at(key, span):
+                    claim.spanned = max(claim.spanned, chance)
+                    claim.spanned_here = max(claim.spanned_here, share)
 
     def _topical(self, keys: Iterable[SlotKey]) -> list[SlotKey]:
         return [key for key in keys if self.turn.belief.get(key[0], 0) > LEAST_TOPIC]
@@ -116,18 +128,22 @@ class Claims:
         said = reading.quote(span)
         mentions = [one for one in reading.mentions.get(span, ()) if one.meaning.tag[0][0] != "@"]
         fitting = (key, (SHAPE, self._layout.kinds[key]))
+        names = [name for _, name in fitting]
         own = [one for one in mentions if one.meaning.tag in fitting]
+        exact = any(one.quality == 1 for one in own)
+        others = [] if exact else [one for one in mentions if one not in own]
+        others.sort(key=lambda one: (one.meaning.tag[1] != key[1], -one.quality))
         found = {}
-        for _, quality, meaning in own or mentions[:2]:
+        for _, quality, meaning in own + others[: 1 if own else 2]:
             claim = found[fold(meaning.value)] = self._claim(key, meaning.value)
-            claim.quality = max(claim.quality, quality * (1 if own else 0.5))
+            claim.quality = max(claim.quality, quality * (1 if meaning.tag[1] in names else 0.5))
             claim.seen = max(claim.seen, meaning.seen)
             if meaning.source in ("kb", "schema") and not claim.listed:
                 claim.value, claim.source, claim.listed = meaning.value, meaning.source, True
-        if not any(one.quality == 1 for one in own):
+        if not exact:
             found[fold(said)] = self._claim(key, self._memory.cased(STATE, said))
         for folded, claim in found.items():
-            claim.verbatim |= folded == fold(said)
+            claim.verbatim = max(claim.verbatim, resemblance(said, folded) + (folded == fold(said)))
             claim.nested = reading.is_nested(span)
             claim.place = span[1] / len(reading.words)
         self._placed[key, span] = list(found.values())

@@ -1,6 +1,6 @@
 """Boosted trees: grown by LightGBM, but kept and applied as plain arrays.
 
-Importing LightGBM takes a second and its predictor starts OpenMP, and the web process wants neither.
+LightGBM is slow to import and its predictor starts OpenMP, and the web process wants neither.
 """
 
 from typing import Any, NamedTuple, Self
@@ -71,9 +71,9 @@ def grow(rows: Floats, targets: Floats, prior: Floats, growth: Growth, effort: E
         "max_depth": DEPTH,
         "min_data_in_leaf": 10,
         "min_sum_hessian_in_leaf": 0.5,
-        "lambda_l2": 5,
+        "lambda_l2": 3,
         "feature_fraction": 0.35,
-        "max_bin": 63,
+        "max_bin": 31,
         "use_missing": False,
         "force_col_wise": True,
         "deterministic": True,

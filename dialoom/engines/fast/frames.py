@@ -13,7 +13,7 @@ from dialoom.engines.fast.memory import Memory, frame_tag
 from dialoom.engines.fast.proposals import Edges, Evidence
 from dialoom.engines.fast.ranker import Row
 from dialoom.engines.layout import Head, Layout, shape_of
-from dialoom.engines.phrases import Span, phrase_key
+from dialoom.engines.phrases import Span, phrase_key, resemblance
 from dialoom.engines.verdict import logit
 from dialoom.text import fold
 
@@ -50,6 +50,7 @@ class Framer:
         self._at = at
         self._memory = memory
         self._layout = layout
+        self._topical: dict[str, float] = {}
         self._matched: dict[tuple[Span | None, str, str], float] = defaultdict(float)
         for guess in self._turn.match.guesses:
             self._matched[guess.span, *guess.key] = guess.score
@@ -64,6 +65,8 @@ class Framer:
         labels = self._turn.spans[span]
         chances = {label[1]: chance for label, chance in labels.items() if label[0] == "slot"}
         exact = (labels.get(("exact",), 0) + self._turn.edges[span].score) / 2
+        for slot in chances:
+            chances[slot] *= self._topicality(slot)
         total = sum(chances.values()) + 0.05
         found = []
         for slot in sorted(chances, key=chances.__getitem__, reverse=True)[:slots]:
@@ -77,6 +80,14 @@ class Framer:
                         traits = chances[slot] / total, share, weight
                         found.append(Proposal(head, slot, value, span, guess, traits))
         return found
+
+    def _topicality(self, slot: str) -> float:
+        """In talk of a taxi, a restaurant's name is more likely a destination than a name."""
+        if slot not in self._topical:
+            topics = {head.topic for head in self._memory.heads(self._speaker, slot)}
+            belief = sum(self._turn.belief.get(topic, 0) if topic else 1 for topic in topics)
+            self._topical[slot] = min(1, 0.15 + belief)
+        return self._topical[slot]
 
     def _implicit(self) -> Iterator[Proposal]:
         for label, chance in self._turn.labels.items():
@@ -190,7 +201,7 @@ class Framer:
     def _span_features(self, proposal: Proposal) -> tuple[float, ...]:
         head, slot, value, span = proposal[:4]
         if span is None:
-            return (*_NO_EDGES, *[-1] * 15)
+            return (*_NO_EDGES, *[-1] * 16)
         reading, labels = self._reading, self._turn.spans[span]
         keys = self._layout.fills(head.topic, slot)
         folded, own = fold(value), frame_tag(self._speaker, slot)
@@ -216,7 +227,8 @@ class Framer:
             elsewhere,
             same_value,
             log1p(seen),
-            fold(reading.quote(span)) == folded,
+            resemblance(reading.quote(span), value) + (fold(reading.quote(span)) == folded),
+            labels.get(("refers",), 0),
             {"number": 1, "time": 2}.get(shape_of(value) or "", 0),
             reading.is_nested(span),
             span[1] - span[0],

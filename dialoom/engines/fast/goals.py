@@ -1,9 +1,7 @@
 """What a dialogue's goal says about a proposed value."""
 
-from rapidfuzz import fuzz
-
 from dialoom.dialogue import DONTCARE, REQUESTED, Goal, State
-from dialoom.engines.phrases import phrase_key
+from dialoom.engines.phrases import resemblance
 from dialoom.state import SlotKey, spellings
 
 
@@ -15,11 +13,10 @@ def goal_features(goal: Goal | None, keys: list[SlotKey], value: str) -> tuple[f
     """For the slots that a value might fill. The first number is the untrained shift in odds."""
     if goal is None or not goal.state:
         return None
-    own = phrase_key(value)
 
     def likeness(state: State | None) -> float:
-        wanted = (phrase_key(one) for key in keys for one in wanted_values(state, key))
-        return max((fuzz.ratio(one, own) / 100 for one in wanted), default=-1)
+        wanted = (one for key in keys for one in wanted_values(state, key))
+        return max((resemblance(one, value) for one in wanted), default=-1)
 
     wanted, fallback = likeness(goal.state), likeness(goal.fallback)
     stated = bool(keys) and value not in ("", REQUESTED, DONTCARE)

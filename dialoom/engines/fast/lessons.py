@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dialoom.dialogue import REQUESTED, Dialogue, Frame, Goal, State, Turn
-from dialoom.engines.layout import Layout
-from dialoom.engines.phrases import PhraseIndex, Span, phrase_words
+from dialoom.dialogue import DONTCARE, REQUESTED, Dialogue, Frame, Goal, State, Turn
+from dialoom.engines.layout import Layout, shape_of
+from dialoom.engines.phrases import PhraseIndex, Span, phrase_words, resemblance
 from dialoom.engines.reading import Reading
-from dialoom.state import Change, SlotKey, difference, equivalent, spellings
+from dialoom.state import Change, SlotKey, difference, equivalent, flatten, spellings
 
 
 class Placed(NamedTuple):
@@ -30,6 +30,15 @@ class Answer:
     topic: str | None
     value_spans: dict[SlotKey, list[Span]] = field(default_factory=dict)
     """Where the turn says the values that it sets."""
+
+    def refers(self, span: Span, value: str) -> bool:
+        """Whether words stand for an earlier value, as "the same day" does, and not for their own."""
+        said = self.reading.quote(span)
+        if value == DONTCARE or resemblance(said, value) > 0.6:
+            return False
+        if shape_of(value) and span[1] - span[0] == 1:
+            return False
+        return any(equivalent(value, held) for held in flatten(self.before).values())
 
 
 class Lesson(NamedTuple):

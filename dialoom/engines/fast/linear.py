@@ -26,6 +26,8 @@ CONTEXT_WEIGHT = 0.35
 MAX_FEATURES = 40_000
 MAX_LABELS = 400
 NEGLIGIBLE = 0.004
+RATE = 0.25
+DAMPING = 0.12
 
 
 class Features(NamedTuple):
@@ -99,7 +101,7 @@ class Trainer:
             for label in labels:
                 self._positives.setdefault(label, []).append(row)
 
-    def fit(self, effort: Effort, rate: float, epochs: int) -> tuple[Linear, Floats]:
+    def fit(self, effort: Effort, epochs: int) -> tuple[Linear, Floats]:
         """The model, and each example's scores from the model that was kept from its fold."""
         count, copies = len(self._fold), self._folds + 1
         uses = Counter({label: len(rows) for label, rows in self._positives.items()})
@@ -120,14 +122,17 @@ class Trainer:
         base_rate = base_rate.clip(max=0.99)
         weights[0] = np.tile(np.log(base_rate / (1 - base_rate)), copies)
         squares = np.full_like(weights, DAMPING)
+        present = inputs.T.sign()
+        shown = (taught[teaching] & (fold != copy)[:, None] for copy in range(copies))
+        pace = np.hstack([_pace(present, targets, own) for own in shown])
         random = np.random.default_rng(0)
         batches = [
             (rows, *_narrowed(inputs[rows]))
             for rows in np.array_split(random.permutation(count), _batch_count(count))
         ]
-        del inputs
+        del inputs, present
         for epoch in range(epochs):
-            step = np.float32(rate * (1 - 0.7 * epoch / epochs))
+            step = np.float32(RATE * (1 - 0.7 * epoch / epochs))
             for number in random.permutation(len(batches)):
                 rows, used, batch, transposed = batches[number]
                 own = weights[used]
@@ -139,12 +144,12 @@ class Trainer:
                 total += gradient * gradient
                 squares[used] = total
                 gradient /= np.sqrt(total, out=total)
-                gradient *= step
+                gradient *= step * pace[used]
                 own -= gradient
                 weights[used] = own
             if effort.spent:
                 break
-        del squares
+        del squares, pace
 
         held_out = np.empty((count, len(labels)), np.float32)
         for rows, used, batch, _ in batches:
@@ -169,7 +174,19 @@ class Trainer:
         return [names[column] for column in kept], matrix[:, kept]
 
 
-DAMPING = 0.05
+def _pace(present: Any, targets: NDArray[np.bool_], shown: NDArray[np.bool_]) -> Floats:
+    """Each weight learns faster the more its feature and label go together.
+
+    With a handful of examples, this puts the weight on "wifi" and not on the words around it.
+    """
+    positive = (targets & shown).astype(np.float32)
+    together, uses = present @ positive, present @ shown.astype(np.float32)
+    positives, count = positive.sum(axis=0), shown.sum(axis=0, dtype=np.float32) + 1
+    surplus = together - uses * positives / count
+    spread = (uses * (1 - uses / count) + 3) * (positives * (1 - positives / count) + 3)
+    pace: Floats = 0.35 + 12 * surplus * surplus / spread
+    pace[0] = 1
+    return pace
 
 
 def _batch_count(examples: int) -> int:

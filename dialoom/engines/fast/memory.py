@@ -7,8 +7,8 @@ from math import log1p
 from dialoom.dialogue import DONTCARE, Frame, Speaker
 from dialoom.engines.fast.lessons import Answer, Lesson
 from dialoom.engines.layout import Head, Layout, shape_of
-from dialoom.engines.phrases import PhraseIndex, Span, is_word
-from dialoom.engines.reading import SHAPE, Entry, Meaning, Reading, value_entries
+from dialoom.engines.phrases import PhraseIndex, Span, is_word, resemblance
+from dialoom.engines.reading import SHAPE, Entry, Meaning, value_entries
 from dialoom.metrics.edits import item
 from dialoom.state import SlotKey, equivalent, flatten, preferred
 from dialoom.text import fold
@@ -56,7 +56,7 @@ def _frame_facts(answer: Answer, layout: Layout) -> Iterator[Fact]:
             yield "marked", speaker, slot, str(frame.span is not None)
             yield "valued", speaker, slot, str(frame.value is not None)
             value = frame.value or reading.quote(span)
-            yield from _phrase_facts(reading, span, frame_tag(speaker, slot), value, speaker)
+            yield from _phrase_facts(answer, span, frame_tag(speaker, slot), value, speaker)
 
 
 def _state_facts(answer: Answer, layout: Layout) -> Iterator[Fact]:
@@ -66,17 +66,19 @@ def _state_facts(answer: Answer, layout: Layout) -> Iterator[Fact]:
         if value is None:
             continue
         yield "value", *key, preferred(value)
-        for span in answer.value_spans.get(key, ())[:1]:
-            yield from _phrase_facts(answer.reading, span, key, preferred(value), STATE)
-        if not answer.value_spans.get(key) and value != DONTCARE:
+        spans = answer.value_spans.get(key, [])[:1]
+        for span in spans:
+            yield from _phrase_facts(answer, span, key, preferred(value), STATE)
+        if value != DONTCARE and all(answer.refers(span, preferred(value)) for span in spans):
             for other, lent in held.items():
                 if other != key and layout.kinds.get(key) != "boolean" and equivalent(lent, value):
                     yield "borrowed", *key, *other
 
 
-def _phrase_facts(
-    reading: Reading, span: Span, tag: SlotKey, value: str, who: str
-) -> Iterator[Fact]:
+def _phrase_facts(answer: Answer, span: Span, tag: SlotKey, value: str, who: str) -> Iterator[Fact]:
+    if answer.refers(span, value):
+        return
+    reading = answer.reading
     said = reading.quote(span)
     yield "phrase", " ".join(filter(is_word, reading.words[span[0] : span[1]])), *tag, value
     if fold(said) == fold(value) and said != said.lower():
@@ -107,6 +109,7 @@ class Memory:
                 case "canonical", slot, said, canonical:
                     self._canonical.setdefault((slot, said), canonical)
         self._allow_unseen_heads()
+        self._allow_unseen_lenders()
         self._variety = {key: len(seen) / seen.total() for key, seen in self._values.items()}
         entries = list(self._phrases())
         for key, values in spelled.items():
@@ -121,6 +124,14 @@ class Memory:
                     heads = self._heads[speaker, slot]
                     if intent.domain or not any(head.domain for head in heads):
                         heads.setdefault(self._layout.head(Frame(intent.name)), 0)
+
+    def _allow_unseen_lenders(self) -> None:
+        """A taxi that has gone to one domain's ``name`` can go to any domain's."""
+        for key, lenders in self.lenders.items():
+            for (_, name), share in list(lenders.items()):
+                for other in self._layout.of_name.get(name, ()):
+                    if other != key:
+                        lenders[other] = max(lenders.get(other, 0), share / 2)
 
     def _phrases(self) -> Iterator[Entry]:
         counts: Counter[Fact] = Counter()
@@ -140,10 +151,12 @@ class Memory:
             totals[key[:3]] += count
             # Rare second readings of a phrase are mostly slips in the labels.
             if count >= 0.2 * totals[key[:3]] and (domain[0] == "@" or not shape_of(phrase)):
-                yield (
-                    phrase.split(),
-                    Meaning((domain, slot), spelling[key], "conversation", 1, count),
-                )
+                value = spelling[key]
+                spelled_out = shape_of(value) == "number" and phrase.isalpha()
+                alike = not shape_of(phrase) and resemblance(phrase, value) > 0.6
+                trusted = count > 1 or spelled_out or alike or value in (DONTCARE, phrase)
+                share = 1 if trusted else 0.6
+                yield phrase.split(), Meaning((domain, slot), value, "conversation", share, count)
 
     def heads(self, speaker: Speaker, slot: str) -> dict[Head, int]:
         return self._heads.get((speaker, slot), {})

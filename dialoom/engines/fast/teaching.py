@@ -18,7 +18,6 @@ from dialoom.text import fold
 _FRAME_KINDS = frozenset({"head", "act", "slot", "item", "asks", "tells", "value", "exact"})
 _STATE_KINDS = frozenset({"sets", "sets in", "sets to", "sets by", "refers"})
 _EDGE_KINDS = frozenset(edge[0] for edge in EDGES)
-P = dict(tr=0.25, te=6, wr=0.25, we=4, sr=0.25, se=5)
 
 
 class Case(NamedTuple):
@@ -42,10 +41,10 @@ def teach(
 ) -> Proposer:
     """Train one speaker's models, and leave held-out proposals on every case's evidence."""
     trainer = Trainer((_turn_example(case, layout) for case in cases), folds)
-    turn_job = pool.submit(trainer.fit, effort, P["tr"], P["te"])
+    turn_job = pool.submit(trainer.fit, effort, epochs=5)
 
     trainer = Trainer((example for case in cases for example in _word_examples(case)), folds)
-    words, scores = trainer.fit(effort, P["wr"], P["we"])
+    words, scores = trainer.fit(effort, epochs=4)
     start = 0
     for case in cases:
         reading = case.turn.reading
@@ -58,7 +57,7 @@ def teach(
         for case, spans in zip(cases, taught, strict=True)
         for example in _span_examples(case, spans, layout)
     )
-    spans, scores = Trainer(examples, folds).fit(effort, P["sr"], P["se"])
+    spans, scores = Trainer(examples, folds).fit(effort, epochs=5)
     turns, turn_scores = turn_job.result()
     start = 0
     for number, (case, own) in enumerate(zip(cases, taught, strict=True)):
@@ -105,7 +104,7 @@ def _state_labels(case: Case) -> Iterator[Label]:
         if value is None or value == DONTCARE:
             yield "sets to", key[1], value or ""
             yield "sets by", "indifference" if value else "removal"
-        elif answer.value_spans.get(key):
+        elif any(not answer.refers(s, preferred(value)) for s in answer.value_spans.get(key, ())):
             yield "sets by", "saying"
         elif key not in answer.value_spans:
             yield "sets to", key[1], preferred(value)
@@ -148,7 +147,7 @@ def _span_examples(case: Case, spans: list[Span], layout: Layout) -> Iterator[Ex
             if head.topic:
                 own.add(("topic", head.topic))
             if frame.value and fold(frame.value) != fold(answer.reading.quote(span)):
-                own.add(("value", frame.value))
+                own.add(("refers",) if answer.refers(span, frame.value) else ("value", frame.value))
     covered = {at for span in labels for at in range(*span)}
     for key, places in answer.value_spans.items():
         for span in places:

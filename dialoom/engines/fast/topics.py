@@ -33,6 +33,7 @@ def topic_rows(
         for nearby in signs[at : at + 1 + replied[at]]:
             plausible.update({domain: own[0] + own[1] for domain, own in nearby.items()})
         strongest = [max(column) for column in zip(*signs[at].values(), blank, strict=True)]
+        later = signs[at + 2 : at + 5] if replied[at] else []
         rows = {}
         for domain, weight in plausible.most_common(MAX_DOMAINS):
             if weight < 0.03 and len(rows) >= 2:
@@ -43,6 +44,8 @@ def topic_rows(
                 *(own - best for own, best in zip(now, strongest, strict=True)),
                 *(signs[at - 1].get(domain, blank) if at else (-1,) * 5),
                 *(signs[at + 1].get(domain, blank) if replied[at] else (-1,) * 5),
+                *(signs[at + 2].get(domain, blank)[:4] if later else (-1,) * 4),
+                max((own.get(domain, blank)[0] for own in later), default=-1),
                 at - last_named.get(domain, at + 1),
                 peak.get(domain, 0),
                 turn.reading.speaker == "user",

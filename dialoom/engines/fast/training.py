@@ -41,7 +41,7 @@ RANKED_TURNS = 24_000
 UNREPLIED = 0.12
 """The share of turns that are shown without their reply, as the latest turn of a live chat is."""
 FOLDS = 4
-G = dict(trees=1.0, leaves=24, rate=0.08)
+G = dict(trees=1.0, leaves=20, rate=0.12)
 
 
 def train_model(
