@@ -26,6 +26,8 @@ class Format:
     holds: ClassVar[Part] = Part(0)
     """What it can write. Everything else is counted and reported as dropped."""
     several_files: ClassVar[bool] = False
+    meta_key: ClassVar[str] = ""
+    """Its entry in ``meta``, if that is not its name."""
 
     def recognises(self, source: Source) -> bool:
         return False
@@ -43,11 +45,11 @@ class Format:
 
     def keep(self, rest: Record) -> Record | None:
         """A ``meta`` that holds what only this format's writer has a use for."""
-        return {self.name: rest} if rest else None
+        return {self.meta_key or self.name: rest} if rest else None
 
     def kept(self, owner: Dialogue | Turn, shape: Any = Record) -> Record:
         """What ``keep`` stored. Anybody can edit ``meta``, so one of another shape is ignored."""
-        rest = (owner.meta or {}).get(self.name)
+        rest = (owner.meta or {}).get(self.meta_key or self.name)
         if not rest:
             return {}
         try:

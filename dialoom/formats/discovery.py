@@ -40,6 +40,11 @@ def check_archive(archive: zipfile.ZipFile, packed_size: int) -> None:
         raise InputError("the archive uses an unusual compression; pack it as an ordinary zip")
 
 
+def _placed(path: Path) -> Path:
+    """One spelling for each file, however its folder was reached."""
+    return path.parent.resolve() / path.name
+
+
 def _is_hidden(parts: tuple[str, ...]) -> bool:
     return any(part != ".." and part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
@@ -74,7 +79,7 @@ class _Finder:
         return sources
 
     def _file(self, path: Path, name: str) -> Source:
-        path = path.absolute()
+        path = _placed(path)
         if path not in self._files:
             source = Source(name, path.stat().st_size, partial(path.open, "rb"), self._report)
             source.beside = partial(self._file_beside, path)
@@ -83,11 +88,11 @@ class _Finder:
         return self._files[path]
 
     def _file_beside(self, path: Path, name: str) -> Source | None:
-        beside = Path(os.path.normpath(path.parent / name))
+        beside = path.parent / name
         near = [beside, beside.with_name(f"{beside.name}.gz")]
         given = [other for other in self._named if other.name.removesuffix(".gz") == name]
         found = next((file for file in near + given if file.is_file()), None)
-        return found and (self._files.get(found.absolute()) or self._file(found, found.name))
+        return found and (self._files.get(_placed(found)) or self._file(found, found.name))
 
     def _unpack(self, source: Source, path: Path) -> list[Source]:
         with source.blamed():

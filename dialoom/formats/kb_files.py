@@ -9,6 +9,7 @@ import msgspec
 from dialoom.errors import InputError
 from dialoom.formats.base import checked
 from dialoom.formats.discovery import Paths, discover
+from dialoom.formats.grid import grids, named_rows
 from dialoom.formats.reading import check_nesting
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
@@ -33,12 +34,11 @@ def read_kb(paths: Paths) -> KnowledgeBase:
 
 
 def read_tables(source: Source) -> dict[str, list[Row]]:
-    """One table named for the file, or those of a JSON object that maps domains to rows."""
+    """One table named for the file, or those of a workbook or JSON object, by their names."""
     domain = re.sub(r"[-_. ]?(db|DB)$", "", source.path.stem) or source.path.stem
     if not source.is_json:
-        from dialoom.formats.grid import named_rows
-
-        tables = {domain: named_rows(source)}
+        sheets = {grid.name: rows for grid in grids(source) if (rows := named_rows(grid))}
+        tables = sheets if len(sheets) > 1 else {domain: next(iter(sheets.values()), [])}
     elif source.opening.lstrip().startswith("{") and _holds_tables(source.sample):
         tables = {name: checked(rows, list[Row]) for name, rows in source.entries()}
     else:

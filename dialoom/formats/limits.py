@@ -4,6 +4,9 @@ MAX_RECORD_LENGTH = 16_000_000
 """Characters in one line, JSON record or block, and in a file that is parsed whole."""
 MAX_NESTING = 100
 MAX_MEMBERS = 20_000
+MAX_COLUMNS = 1_000
+MAX_PART_BYTES = 128 * 2**20
+"""A workbook's shared texts or styles, which have to be in memory all at once."""
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_PACKING_RATIO = 250
 SMALL_UNPACKED_BYTES = 32 * 2**20
@@ -11,6 +14,9 @@ SMALL_UNPACKED_BYTES = 32 * 2**20
 
 TOO_LONG = f"one record is longer than {MAX_RECORD_LENGTH:,} characters"
 TOO_DEEP = f"the data is nested more than {MAX_NESTING} levels deep"
+PART_TOO_LARGE = (
+    f"the workbook holds more than {MAX_PART_BYTES // 2**20} MiB of text; save it as CSV"
+)
 TOO_LARGE = (
     f"it unpacks to more than {MAX_UNPACKED_BYTES // 2**30} GiB, "
     f"or to more than {MAX_PACKING_RATIO} times its size"

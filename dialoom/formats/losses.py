@@ -111,7 +111,7 @@ _PARTS: dict[Part, tuple[str, _Count, Part]] = {
 
 
 def counting_losses(
-    dialogues: Iterable[Dialogue], holds: Part, format_name: str, report: Report
+    dialogues: Iterable[Dialogue], holds: Part, own_meta: str, report: Report
 ) -> Iterator[Dialogue]:
     lost = [
         (wording, count)
@@ -123,6 +123,6 @@ def counting_losses(
             report.dropped(wording, int(count(dialogue)))
         if Part.META not in holds:
             metas = [dialogue.meta, *(turn.meta for turn in dialogue.turns)]
-            foreign = sum(key != format_name for meta in metas for key in meta or ())
+            foreign = sum(key != own_meta for meta in metas for key in meta or ())
             report.dropped("entries of meta", foreign)
         yield dialogue

@@ -42,12 +42,14 @@ def read(
     report = Report() if report is None else report
     with ExitStack() as stack:
         sources = discover(paths, report, stack)
+        for source in sources:
+            source.columns = columns
         chosen = _choose(sources, FORMATS.get(format)() if format else None)
         total, done, count = sum(source.size for source, _ in chosen) or 1, 0, 0
         for source, reader in chosen:
             if reader.name not in report.formats:
                 report.formats.append(reader.name)
-            source.columns, source.used = columns, True
+            source.used = True
             before = count
             with source.blamed():
                 source.on_progress = partial(_advance, report, done / total, source.size / total)
@@ -98,6 +100,8 @@ def _choose(sources: list[Source], wanted: Format | None) -> list[tuple[Source, 
 def _unrecognised(source: Source) -> str:
     if source.path.name in COMPANIONS:
         return "this file goes with a file of dialogues, and holds none itself"
+    if source.suffix in (".xls", ".ods", ".numbers"):
+        return "this kind of spreadsheet cannot be read; save it as xlsx or CSV"
     if source.is_json and not source.sample:
         return "there are no dialogues in it"
     keys = ", ".join(key[:30] for key in list(source.sample)[:6])

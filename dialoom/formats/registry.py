@@ -16,6 +16,19 @@ _BUILT_IN = {
     "wos": "wos:Wos",
     "m2m": "m2m:M2m",
     "snips": "snips:Snips",
+    "chat": "chat:Chat",
+    "label-studio": "label_studio:LabelStudio",
+    "doccano": "doccano:Doccano",
+    "rasa": "rasa:Rasa",
+    "parquet": "parquet:Parquet",
+    "xlsx": "xlsx:Xlsx",
+    "penman": "penman_graphs:Penman",
+    "bio": "bio:Bio",
+    "bio-multi": "bio:MultiLabelBio",
+    "bio-convlab": "bio:ConvLabBio",
+    "bio-seq": "bio:SeqBio",
+    "csv": "csv_table:Csv",
+    "text": "plain_text:PlainText",
 }
 
 FORMATS: Family[type["Format"]] = Family(

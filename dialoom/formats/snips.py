@@ -80,7 +80,7 @@ class Snips(Format):
     def write(self, dialogues: Iterable[Dialogue], out: IO[bytes], report: Report) -> None:
         offsets: dict[str, list[int]] = {}
         with Spool() as spool:
-            for _, turn, intent, spans in examples(dialogues, report):
+            for turn, intent, spans in examples(dialogues, report):
                 offsets.setdefault(intent, []).append(spool.add(self._record(turn, spans)))
             out.write(b"{")
             for number, (intent, found) in enumerate(offsets.items()):

@@ -93,8 +93,9 @@ class Source:
                 return found
         return None
 
-    def note(self, kind: str, detail: str) -> None:
-        self.report.note(kind, str(InputError(detail, file=self.name, place=self.place)))
+    def note(self, kind: str, detail: str = "") -> None:
+        where = ", ".join(filter(None, (self.name, self.place)))
+        self.report.note(kind, f"{where}: {detail}" if detail else where)
 
     def note_bad_span(self, turn: int, detail: str) -> None:
         self.note(

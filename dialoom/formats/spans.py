@@ -54,12 +54,15 @@ def with_intents(spans: list[Frame], intents: Iterable[str]) -> list[Frame]:
 
 
 def intents_and_spans(
-    turn: Turn, report: Report, *, overlaps: bool, values: bool = False
+    turn: Turn, report: Report, *, overlaps: bool, rich: bool = False
 ) -> tuple[list[str], list[Frame]]:
-    """The reverse of ``with_intents``. Without ``overlaps`` the spans come in the text's order."""
+    """The reverse of ``with_intents``. Without ``overlaps`` the spans come in the text's order.
+
+    A ``rich`` format gives spans values of their own, and several labels to the very same words.
+    """
     intents = list(dict.fromkeys(frame.intent for frame in turn.frames or () if frame.intent))
     sole = intents[0] if len(intents) == 1 else None
-    spans = []
+    spans, taken = [], set[Span]()
     covered = bytearray(0 if overlaps else len(turn.text))
     for frame in turn.frames or ():
         if frame.span is None or frame.slot is None:
@@ -67,17 +70,23 @@ def intents_and_spans(
                 report.dropped("frames that lack a span or a slot")
             continue
         start, end = frame.span
-        if not overlaps:
+        if not overlaps and not (rich and frame.span in taken):
             if covered.find(1, start, end) >= 0:
                 report.dropped("spans that overlap another")
                 continue
             covered[start:end] = b"\1" * (end - start)
         spans.append(frame)
-        if not values and frame.value not in (None, turn.text[start:end]):
+        taken.add(frame.span)
+        if not rich and frame.value not in (None, turn.text[start:end]):
             report.dropped("values that differ from their span's words")
         if frame.intent != sole:
             report.dropped("links between a span and its intent")
     return intents, spans if overlaps else sorted(spans, key=lambda frame: frame.start or 0)
+
+
+def span_key(frame: Frame) -> str:
+    """Names a span or bare intent in ``meta``, for as long as nobody changes it."""
+    return f"{frame.start}-{frame.end} {frame.slot}" if frame.slot else frame.intent or ""
 
 
 def word_spans(text: str) -> list[Span]:

@@ -1,5 +1,6 @@
 """Dialogues in formats whose records are single utterances."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,13 +13,12 @@ from dialoom.formats.spans import intents_and_spans
 from dialoom.formats.speakers import SPEAKERS, SPLITS
 from dialoom.validation import MAX_TURNS
 
-PLACING = ("dialogue_id", "turn", "speaker", "split")
-"""The fields that give a record its place in a dialogue."""
+_BREAK = re.compile(r"[^\S ]")
 
 
 def examples(
-    dialogues: Iterable[Dialogue], report: Report, *, values: bool = False
-) -> Iterator[tuple[Dialogue, Turn, str, list[Frame]]]:
+    dialogues: Iterable[Dialogue], report: Report, *, rich: bool = False
+) -> Iterator[tuple[Turn, str, list[Frame]]]:
     """User turns to train on, each with its intents joined by ``+``, and its spans."""
     for dialogue in dialogues:
         for turn in dialogue.turns:
@@ -27,19 +27,25 @@ def examples(
             elif not any(frame.intent for frame in turn.frames or ()):
                 report.dropped("turns without an intent")
             else:
-                intents, spans = intents_and_spans(turn, report, overlaps=False, values=values)
-                yield dialogue, turn, "+".join(intents), spans
+                intents, spans = intents_and_spans(turn, report, overlaps=False, rich=rich)
+                yield turn, "+".join(intents), spans
 
 
-def placed(dialogues: Iterable[Dialogue], report: Report) -> Iterator[tuple[Turn, Record]]:
-    """Each turn, with those fields of ``PLACING`` that ``regrouped`` needs."""
+def on_one_line(text: str) -> str:
+    return _BREAK.sub(" ", text).strip()
+
+
+def placed(
+    dialogues: Iterable[Dialogue], report: Report, id_field: str = "dialogue_id"
+) -> Iterator[tuple[Turn, Record]]:
+    """Each turn, with the fields that ``place`` needs to put it back into its dialogue."""
     for name, dialogue in with_unique_ids(dialogues, report):
         for number, turn in enumerate(dialogue.turns):
             fields: Record = {}
             if len(dialogue.turns) > 1:
                 fields = {"dialogue_id": name, "turn": number, "speaker": turn.speaker}
             elif dialogue.id is not None:
-                fields["dialogue_id"] = name
+                fields[id_field] = name
             if turn.speaker != "user":
                 fields["speaker"] = turn.speaker
             if dialogue.split:
@@ -47,10 +53,15 @@ def placed(dialogues: Iterable[Dialogue], report: Report) -> Iterator[tuple[Turn
             yield turn, fields
 
 
-def place(turn: Turn, fields: Record, own_id: Any = None) -> Dialogue:
-    """The turn as a dialogue. What this understands of ``fields`` is taken out of them."""
+def place(turn: Turn, fields: Record, own_id: Any = None) -> tuple[Dialogue, bool]:
+    """The turn as a dialogue, and whether it may be part of a longer one.
+
+    What this understands of ``fields`` is taken out of them.
+    """
     dialogue = Dialogue(turns=[turn])
-    fields.pop("turn", None) if "dialogue_id" in fields else None
+    is_part = fields.get("dialogue_id") is not None
+    if is_part:
+        fields.pop("turn", None)
     name = fields.pop("dialogue_id", own_id)
     dialogue.id = None if name is None else str(name)
     if speaker := SPEAKERS.get(str(fields.get("speaker")).lower()):
@@ -59,7 +70,7 @@ def place(turn: Turn, fields: Record, own_id: Any = None) -> Dialogue:
     if split := SPLITS.get(str(fields.get("split")).lower()):
         dialogue.split = split
         del fields["split"]
-    return dialogue
+    return dialogue, is_part
 
 
 def regrouped(pieces: Iterable[tuple[Dialogue, bool]], source: Source) -> Iterator[Dialogue]:

@@ -32,7 +32,8 @@ def write(
 
     def counted() -> Iterator[Dialogue]:
         nonlocal count
-        for dialogue in counting_losses(dialogues, writer.holds, writer.name, report):
+        own = writer.meta_key or writer.name
+        for dialogue in counting_losses(dialogues, writer.holds, own, report):
             count += 1
             yield dialogue
 
