@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -130,10 +129,17 @@ def listed_values(
             else:
                 values = (v for v in (*slot.values, *slot.examples) if (key, v) not in learned)
                 entries += value_entries(key, values, "schema")
+            if slot.type == "categorical" and not slot.values and slot.name not in columns.values():
+                # A booking's day is in no table, but a timetable's days will do.
+                for other, _ in layout.of_name.get(slot.name, ()):
+                    entries += _column_entries(key, kb.values(other, slot.name))
         for column, name in columns.items():
-            cells = islice(kb.values(domain.name, column), MAX_VALUES_IN_A_COLUMN)
-            entries += value_entries((domain.name, name), cells, "kb")
+            entries += _column_entries((domain.name, name), kb.values(domain.name, column))
     return PhraseIndex(entries)
+
+
+def _column_entries(key: SlotKey, cells: list[str]) -> Iterator[Entry]:
+    return value_entries(key, cells[:MAX_VALUES_IN_A_COLUMN], "kb")
 
 
 def goal_values(dialogue: Dialogue, layout: Layout) -> Lexicon:

@@ -14,7 +14,7 @@ from dialoom.engines.fast.frames import code
 from dialoom.engines.fast.goals import goal_features, wanted_values
 from dialoom.engines.fast.memory import Memory
 from dialoom.engines.fast.ranker import Row
-from dialoom.engines.layout import Layout
+from dialoom.engines.layout import Layout, shape_of
 from dialoom.engines.phrases import phrase_key
 from dialoom.engines.verdict import logit
 from dialoom.state import SlotKey, flatten, preferred, spellings
@@ -144,7 +144,15 @@ class Mover:
         implied = self._turn.labels.get(("sets to", move.key[1], move.value), 0)
         learned = max(min(claim.informed, 1), belief * claim.spanned, belief * implied)
         doubt = 1 if claim.quality > 0.7 or claim.framed_so > 0.5 * claim.framed else 0.5
+        if self._misfits(move.key, folded):
+            doubt *= 0.3
         return 0.02 + doubt * (0.6 * learned + 0.3 * claim.matched)
+
+    def _misfits(self, key: SlotKey, folded: str) -> bool:
+        """Whether a value is a number or a time where the slot's are not, or the reverse."""
+        kind, shape = self._layout.kinds[key], shape_of(folded)
+        expected = kind if kind in ("number", "time") else None
+        return folded not in (DONTCARE, REMOVE) and shape != expected
 
     def _slot_features(self, key: SlotKey) -> Iterator[float]:
         domain, slot = key
@@ -215,6 +223,7 @@ class Mover:
         yield from self._memory.familiarity(key, folded)
         held, own = phrase_key(self._held.get(key, [""])[0]), phrase_key(folded)
         yield own == phrase_key(key[0])
+        yield self._misfits(key, folded)
         yield bool(held and own) and (held in own or own in held)
         holders = self._holders.get(folded, [])
         lenders = self._memory.lenders.get(key, {})

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +28,7 @@ from dialoom.engines.matcher import (
     surroundings,
 )
 from dialoom.engines.matching import Matching
+from dialoom.engines.names import Retired
 from dialoom.engines.phrases import Span
 from dialoom.engines.reading import Reading, listed_values
 from dialoom.engines.verdict import Verdict, kept_turns, label_dialogue
@@ -36,6 +38,8 @@ from dialoom.schema import Schema
 from dialoom.schema.merging import merged
 from dialoom.state import SlotKey
 
+KEPT_TURNS_READ = 24
+"""Checked turns further back than this bear on the open ones through the state alone."""
 MATCHES_TO_DISTRUST = 3
 """The matcher stands in for a slot without labels until people have passed over this many."""
 
@@ -95,8 +99,9 @@ class _Labeller:
 
     def __init__(self, model: Model, schema: Schema, kb: KnowledgeBase) -> None:
         self.model = model
-        self._tracks_state = any(schema.informable())
+        self._retired = Retired(model.offered, schema)
         self._layout = layout = Layout(merged(schema, model.schema))
+        self._tracks_state = any(self._retired.allows_slot(key) for key in layout.slots)
         self._memory = memory = Memory(Counter(dict(model.facts)), layout)
         self._lexicons = [listed_values(layout, kb, learned_values(memory.facts)), memory.lexicon]
         self._matching = Matching(layout)
@@ -144,15 +149,19 @@ class _Labeller:
         ]
 
     def label(self, dialogue: Dialogue, kept: dict[int, Turn]) -> Dialogue:
-        turns = self._read(dialogue, known_domains(kept), {})
-        frames = [self._frames(dialogue, turns, at, kept.get(at)) for at in range(len(turns))]
+        first_open = next(at for at in count() if at not in kept)
+        skipped = max(0, first_open - KEPT_TURNS_READ)
+        known = {at - skipped: turn for at, turn in kept.items()}
+        turns = self._read(dialogue.with_turns(dialogue.turns[skipped:]), known_domains(known), {})
+        frames = [self._frames(dialogue, turns, at, known.get(at)) for at in range(len(turns))]
         claims = [
             Claims(turn, own, self._memory, self._layout)
             for turn, own in zip(turns, frames, strict=True)
             if self._tracks_state
         ]
 
-        def weigh(at: int, state: State) -> Verdict:
+        def weigh(number: int, state: State) -> Verdict:
+            at = number - skipped
             verdict = Verdict(self._scored(turns[at], frames[at]), domains=turns[at].belief)
             if self._tracks_state and turns[at].reading.speaker == "user":
                 replied = at + 1 < len(turns)
@@ -163,7 +172,7 @@ class _Labeller:
                 matched = changes_of(turns[at].match, None, self._layout)
                 for key in filter(self._unlearned[STATE].__contains__, matched):
                     verdict.changes[key] = strongest([*verdict.changes.get(key, ()), *matched[key]])
-            return verdict
+            return self._retired.drop(verdict)
 
         def calibrate(turn: Turn) -> float:
             return self.model.confidence[turn.speaker](turn)
@@ -201,4 +210,4 @@ class _Labeller:
                 ScoredFrame(framer.frame(one, (start, end)), chance / total)
                 for one, chance in zip(proposals, chances, strict=True)
             ]
-        return one_for_each_label(frames, turn.reading.text)
+        return one_for_each_label(self._retired.drop_frames(frames), turn.reading.text)

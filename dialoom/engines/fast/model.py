@@ -13,6 +13,7 @@ from dialoom.engines.fast.confidence import Calibration
 from dialoom.engines.fast.memory import Fact
 from dialoom.engines.fast.proposals import Proposer
 from dialoom.engines.fast.ranker import Ranker
+from dialoom.engines.names import Name
 from dialoom.schema import Schema
 
 FILE = "fast.msgpack"
@@ -21,6 +22,8 @@ FILE = "fast.msgpack"
 class Model(Struct):
     schema: Schema
     """The names that the training dialogues used."""
+    offered: list[Name]
+    """The names that the schema had at the time."""
     facts: list[tuple[Fact, int]]
     proposers: dict[Speaker, Proposer]
     topics: Ranker

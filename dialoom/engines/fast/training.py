@@ -25,6 +25,7 @@ from dialoom.engines.fast.ranker import Ranker, Table
 from dialoom.engines.fast.teaching import Case, teach
 from dialoom.engines.fast.topics import follow_topics, topic_rows
 from dialoom.engines.layout import SPEAKERS, Layout
+from dialoom.engines.names import names_in
 from dialoom.engines.matching import Matching
 from dialoom.engines.reading import listed_values
 from dialoom.engines.verdict import Verdict, label_turn
@@ -41,7 +42,6 @@ RANKED_TURNS = 24_000
 UNREPLIED = 0.12
 """The share of turns that are shown without their reply, as the latest turn of a live chat is."""
 FOLDS = 4
-G = dict(trees=1.0, leaves=20, rate=0.12)
 
 
 def train_model(
@@ -62,6 +62,7 @@ class _Training:
     ) -> None:
         effort.report(0.0, "Reading the dialogues")
         self.effort, self.pool = effort, pool
+        self.offered = sorted(names_in(schema))
         self.names = infer_schema(dialogues, values=False)
         self.layout = Layout(merged(schema, self.names))
         turns = sum(len(dialogue.turns) for dialogue in dialogues)
@@ -93,8 +94,8 @@ class _Training:
             [random.random() > UNREPLIED for _ in own[1:]] + [False] for _, own in self.ranked
         ]
         size = min(turns, RANKED_TURNS)
-        trees = int(G["trees"] * min(160, 30 + 1.2 * size**0.5))
-        self.growth = Growth(trees, min(G["leaves"], 6 + size // 200), G["rate"])
+        trees = int(min(200, 80 + 1.3 * size**0.5))
+        self.growth = Growth(trees, min(20, 7 + size // 200), 0.15)
         self.frames: list[list[list[Weighed]]] = [[[] for _ in own] for _, own in self.ranked]
         self.verdicts = [[Verdict() for _ in own] for _, own in self.ranked]
 
@@ -123,7 +124,7 @@ class _Training:
         }
         self.effort.report(1.0, "Trained")
         facts = list(self.facts.items())
-        return Model(self.names, facts, proposers, topics, frames, changes, confidence)
+        return Model(self.names, self.offered, facts, proposers, topics, frames, changes, confidence)
 
     def _rank_topics(self) -> Ranker:
         table, without_goals = Table(), []
@@ -135,7 +136,7 @@ class _Training:
                 for domain, pair in own.items() if answer.topic else ():
                     table.add(pair[domain == active], domain == answer.topic, lesson.fold)
                 active = answer.topic or active
-        growth = Growth(self.growth.trees // 2, 8, 0.15)
+        growth = Growth(self.growth.trees // 2, 10, 0.25)
         ranker, _ = table.fit(growth, self.effort, self.pool, hold_out=False)
         for (_, turns), rows in zip(self.ranked, without_goals, strict=True):
             follow_topics(turns, rows, ranker, {})
