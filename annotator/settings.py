@@ -29,6 +29,8 @@ INSTALLED_APPS = [
     "apps.learning",
     "apps.annotation",
     "apps.exchange",
+    "apps.browser",
+    "apps.schemas",
     "apps.editor",
     "apps.dashboard",
     "django.contrib.auth",
@@ -160,5 +162,6 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # Warnings here are refused requests, whose paths can hold one-time links.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

@@ -64,15 +64,19 @@ class Server:
         headers = {"Authorization": f"Bearer {self.token(name)}"}
         return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
 
+    def django(self, script: str, *arguments: str) -> str:
+        """Runs Python on the server's database, and returns what it prints."""
+        setup = "import sys; from annotator.cli.site import load_django; load_django()\n"
+        command = [sys.executable, "-P", "-c", setup + script, *arguments]
+        return subprocess.check_output(command, env=self.env, text=True).strip()
+
     def sign_in_link(self, name: str = "owner") -> str:
         """A link like the one that ``serve`` prints, which signs in when it is opened."""
         script = (
-            "import sys; from annotator.cli.site import load_django; load_django()\n"
             "from apps.accounts import links, users\n"
             "print(links.SIGN_IN.path_for(users.find_user(sys.argv[1])))"
         )
-        command = [sys.executable, "-P", "-c", script, name]
-        return self.url + subprocess.check_output(command, env=self.env, text=True).strip()
+        return self.url + self.django(script, name)
 
     def start(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True)

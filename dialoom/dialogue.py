@@ -14,6 +14,7 @@ Speaker = Literal["user", "system"]
 Split = Literal["train", "dev", "test"]
 Layer = Literal["frames", "state", "graph"]
 Origin = Literal["typed", "accepted", "corrected", "imported", "synthetic", "machine"]
+BY_PEOPLE: tuple[Origin, ...] = ("typed", "accepted", "corrected")
 
 Value = str | list[str]
 """One string, or equivalent strings with the preferred one first."""

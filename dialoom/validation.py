@@ -66,6 +66,7 @@ def _validate_frame(frame: Frame, text: str) -> None:
 
 
 def _validate_state(state: State | None) -> None:
+    _validate_names(*state or ())
     for (domain, slot), value in flatten(state).items():
         _validate_names(domain, slot)
         if not value or not all(spellings(value)):

@@ -19,6 +19,7 @@ from dialoom.engines import ENGINES, Engine, create_engine, load_model, save_mod
 from dialoom.formats import Report, read, write
 from dialoom.kb import KnowledgeBase
 from dialoom.metrics import score
+from dialoom.schema.editing import in_use
 from dialoom.schema.files import read_kb, read_schema
 from dialoom.schema.inference import infer_schema
 from dialoom.schema.merging import combined
@@ -74,7 +75,7 @@ def train_command(options: Namespace) -> None:
     if not dialogues:
         raise InputError("there are no checked labels to learn from", file=options.files[0].name)
     kb = KnowledgeBase({**report.kb, **tables})
-    schema = combined([declared, report.schema, infer_schema(dialogues)], kb)
+    schema = in_use(combined([declared, report.schema, infer_schema(dialogues)], kb))
     engine = create_engine(options.engine, schema, kb)
     engine.train(dialogues, minutes=options.minutes, progress=ProgressLine())
     _save(engine, target)
@@ -122,8 +123,8 @@ def _engine_for(options: Namespace) -> Engine:
             )
         if declared is None:
             return engine
-        return load_model(options.model, combined([declared, engine.schema], kb), engine.kb)
-    engine = create_engine(options.engine or "auto", combined([declared], kb), kb)
+        return load_model(options.model, in_use(combined([declared, engine.schema], kb)), engine.kb)
+    engine = create_engine(options.engine or "auto", in_use(combined([declared], kb)), kb)
     if not engine.ready:
         raise DialoomError(f"The {engine.name} engine needs training first: give --model.")
     if declared is None and not options.kb:

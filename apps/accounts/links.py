@@ -18,7 +18,7 @@ class Links(PasswordResetTokenGenerator):
         user = User.objects.filter(pk=user_id, is_active=True).first()
         return user if self.check_token(user, token) else None
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         # Django drops the microseconds, so a link would outlive its use in the same second.
         return f"{user.pk} {user.password} {user.last_login} {timestamp}"
 

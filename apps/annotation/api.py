@@ -78,13 +78,18 @@ def own_assignment(request: Request, assignment: int) -> tuple[Membership, Assig
         found = mine.get(pk=assignment, user=signed_in(request))
     except Assignment.DoesNotExist:
         raise Http404(_("You have no such assignment.")) from None
-    return member_of(request, found.project_id, "annotate"), found
+    member = member_of(request, found.project_id, "annotate")
+    found.transcript.project = member.project
+    return member, found
 
 
 def _hand_out(request: Request, project: str, status: Status) -> Work | None:
     member = member_of(request, project, "annotate")
     assignment = seats.take(member, status)
-    return work(member, assignment) if assignment else None
+    if assignment is None:
+        return None
+    assignment.transcript.project = member.project
+    return work(member, assignment)
 
 
 @endpoint("POST")
@@ -154,10 +159,12 @@ def list_assignments(request: Request, project: str, query: Paging) -> History:
     """Your own work, newest first."""
     member = member_of(request, project, "annotate")
     mine = member.project.assignments.filter(user=member.user).exclude(
-        status__in=[Status.RESERVED, Status.LAPSED]
+        status__in=[Status.RESERVED, Status.LAPSED, Status.VISITING], draft=None
     )
     page = (
-        mine.select_related("transcript").defer("suggestion", "draft").order_by("-pk")[query.rows]
+        mine.select_related("transcript__project")
+        .defer("suggestion", "draft")
+        .order_by("-pk")[query.rows]
     )
     return History(
         mine.count(),
@@ -170,7 +177,7 @@ def list_assignments(request: Request, project: str, query: Paging) -> History:
 
 @endpoint("PUT")
 def correct_turn(request: Request, project: str, key: int, turn: int, body: Correction) -> Touched:
-    """Correct a turn's text. Spans move with their words; those that the edit touches are flagged."""
+    """Correct a turn's text. Spans move with their words; any that it touches are flagged."""
     member = member_of(request, project, "manage")
     transcript = get_object_or_404(transcripts.published(member.project).only("pk"), pk=key)
     return Touched(correct_text(member, transcript.pk, turn, body.text))

@@ -42,10 +42,11 @@ def correct_text(member: Membership, transcript_id: int, turn: int, text: str) -
         version=transcript.text_version, content=transcript.content, corrector=member.user
     )
     transcript.text_version += 1
-    transcripts.set_text(transcript, new)
+    transcripts.set_text(transcript, new, terms)
     transcript.save(update_fields=["text_version", "content", "search_text"])
 
-    for revision in revisions.latest_by_annotator(transcript.revisions.order_by("pk")):
+    latest = revisions.latest_by_annotator(transcript.revisions.order_by("pk"))
+    for revision in sorted(latest, key=lambda each: each.chosen):
         assignments = transcript.assignments.filter(revision_id=revision.pk)
         revision.labels = moved(revision.labels, flag=True)
         revision.suggestion = revision.suggestion and moved(revision.suggestion)

@@ -45,6 +45,8 @@ class Status(models.TextChoices):
     SKIPPED = "skipped"
     LAPSED = "lapsed"
     """Left untouched until its seat went to somebody else."""
+    VISITING = "visiting"
+    """Opened from the data browser, with no seat."""
 
 
 class Assignment(models.Model):
@@ -56,6 +58,8 @@ class Assignment(models.Model):
     )
     user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     status = models.CharField(max_length=10, choices=Status)
+    is_review = models.BooleanField(default=False)
+    """Begun from the dialogue's chosen labels, which its submission replaces."""
     version = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
     skip_reason = models.TextField(blank=True)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from dialoom.dialogue import Dialogue, Origin, Turn
+from dialoom.dialogue import BY_PEOPLE, Dialogue, Origin, Turn
 from dialoom.state import Change, changes, equivalent
 
 
@@ -35,7 +35,11 @@ def _origin(
         and _same_change(change or {}, shown_change or {})
         and (turn.domain, turn.graph) == (shown.domain, shown.graph)
     )
-    if same and shown.origin in ("imported", "synthetic") and turn.checked is False:
+    if (
+        same
+        and shown.origin not in (None, "machine")
+        and (turn.checked is False or shown.origin in BY_PEOPLE)
+    ):
         return shown.origin
     if turn.checked is False:
         return "machine"

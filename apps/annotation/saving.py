@@ -71,7 +71,6 @@ def submit(save: Save) -> Assignment:
         raise _refuse(save, "text_changed")
     dialogue = with_origins(save.dialogue, suggestion)
     trusted = dialogue.without_machine_labels()
-    edits, edits_unaided = edit_counts(trusted, suggestion)
     unranked = [replace(turn, ranking=None) for turn in suggestion.turns]
     revision = Revision(
         project=project,
@@ -79,11 +78,12 @@ def submit(save: Save) -> Assignment:
         author=save.member.user,
         annotator=save.member.user.username,
         text_version=save.assignment.transcript.text_version,
-        edits=edits,
-        edits_unaided=edits_unaided,
+        is_review=save.assignment.is_review,
         labels=labels.encode(dialogue, terms),
         suggestion=labels.encode(suggestion.with_turns(unranked), terms),
     )
+    if not revision.is_review:
+        revision.edits, revision.edits_unaided = edit_counts(trusted, suggestion)
 
     def write(assignment: Assignment) -> None:
         if assignment.revision and _same_labels(save.member, assignment, dialogue):
@@ -97,7 +97,7 @@ def submit(save: Save) -> Assignment:
         seats.finish(assignment)
         assignment.status, assignment.revision, assignment.draft = Status.SUBMITTED, revision, None
         assignment.save(update_fields=["status", "revision", "draft", "version", "seconds"])
-        if not names_all(knowledge(project).schema, trusted):
+        if not names_all(knowledge(project).whole_schema, trusted):
             extend_schema(project, infer_schema([trusted], values=False))
         schedule.labels_arrived(project)
 

@@ -59,7 +59,10 @@ def take(member: Membership, status: Status) -> Assignment | None:
             status=Status.LAPSED
         )
     Seat.objects.filter(pk=seat.pk).update(holder=member.user, lease_until=_lease_end())
-    return Assignment.objects.create(
+    earlier = Assignment.objects.filter(transcript=seat.transcript, user=member.user)
+    if earlier.update(status=status):
+        return earlier.get()
+    return earlier.create(
         project=member.project, transcript=seat.transcript, user=member.user, status=status
     )
 
@@ -67,6 +70,7 @@ def take(member: Membership, status: Status) -> Assignment | None:
 def _free_seat(member: Membership) -> Seat | None:
     """An idle person's seat is taken only when no other is left."""
     had = Assignment.objects.filter(transcript=OuterRef("transcript"), user=member.user)
+    had = had.exclude(status__in=[Status.LAPSED, Status.VISITING])
     seats = (
         Seat.objects.filter(~Exists(had), project=member.project)
         .filter(transcript__batch__published=True, transcript__removed=False)
@@ -91,7 +95,7 @@ def renew(assignment: Assignment) -> None:
 
 
 def finish(assignment: Assignment) -> None:
-    """Fill the person's seat. If they have lost it, their work fills a free one, should there be one."""
+    """Fill the person's seat. If they have none, their work fills any free one."""
     filled = {"done": True, "lease_until": None}
     if not Seat.objects.filter(**_own_seat(assignment)).update(**filled):
         free = Seat.objects.filter(transcript_id=assignment.transcript_id, holder=None)

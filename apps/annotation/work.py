@@ -10,6 +10,7 @@ from apps.learning.versions import current_engine
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Membership
 from dialoom import Dialogue
+from dialoom.dialogue import BY_PEOPLE
 from dialoom.state import spliced
 
 
@@ -45,15 +46,18 @@ def shown(member: Membership, assignment: Assignment) -> Dialogue:
 
 
 def saved(member: Membership, assignment: Assignment) -> Dialogue | None:
-    """The person's draft, or else what they submitted."""
+    """The person's draft, or else what they submitted, or else what they are reviewing."""
     text, terms = assignment.transcript.dialogue(), knowledge(member.project).terms
     if assignment.draft is not None:
         return labels.decode(assignment.draft, text, terms)
-    if assignment.revision is None:
+    if assignment.revision is not None:
+        dialogue = labels.decode(assignment.revision.labels, text, terms)
+    elif assignment.is_review:
+        dialogue = shown(member, assignment)
+    else:
         return None
-    dialogue = labels.decode(assignment.revision.labels, text, terms)
     for turn in dialogue.turns:
-        turn.checked = turn.origin in ("typed", "accepted", "corrected")
+        turn.checked = turn.origin in BY_PEOPLE
     return dialogue
 
 

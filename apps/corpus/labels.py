@@ -18,7 +18,7 @@ from dialoom.dialogue import (
     Turn,
     Value,
 )
-from dialoom.state import apply, changes
+from dialoom.state import Change, apply, changes
 
 Blob = bytes | memoryview
 _Frame = tuple[int | None, int | None, str | None, int | None, int | None, int | None, str | None]
@@ -79,6 +79,7 @@ def decode(labels: Blob, text: Dialogue, terms: Terms) -> Dialogue:
     """``text`` with the stored labels on it."""
     turns = []
     state: State = {}
+    held: dict[int, Value] = {}
     for plain, row in zip(text.turns, stored_turns(labels), strict=True):
         turn = Turn(
             plain.speaker,
@@ -92,8 +93,7 @@ def decode(labels: Blob, text: Dialogue, terms: Terms) -> Dialogue:
         if row.frames is not None:
             turn.frames = [_unpack_frame(frame, terms) for frame in row.frames]
         if row.change is not None:
-            change = {terms.slot_key(slot): value for slot, value in row.change}
-            turn.state = state = apply(state, change)
+            turn.state = state = apply(state, _named_change(row.change, held, terms))
         if row.domain is not None:
             turn.domain = terms.name(row.domain)
         if row.active_intent is not None:
@@ -109,6 +109,22 @@ def decode(labels: Blob, text: Dialogue, terms: Terms) -> Dialogue:
             turn.ranking = _unpack_ranking(row.ranking, terms)
         turns.append(turn)
     return text.with_turns(turns)
+
+
+def _named_change(
+    stored: list[tuple[int, Value | None]], held: dict[int, Value], terms: Terms
+) -> Change:
+    """Updates ``held``. Of two slots that were merged, clearing one leaves the other's value."""
+    change: Change = {}
+    for term, value in stored:
+        key = terms.slot_key(term)
+        held.pop(term, None)
+        if value is None:
+            value = next((held[t] for t in reversed(held) if terms.slot_key(t) == key), None)
+        else:
+            held[term] = value
+        change[key] = value
+    return change
 
 
 def _pack_frame(frame: Frame, terms: Terms) -> _Frame:

@@ -3,6 +3,8 @@ from django.db import models
 from django.db.models import Q
 
 from apps.accounts.models import User
+from apps.corpus import goals
+from apps.projects.knowledge import knowledge
 from apps.projects.models import Project
 from dialoom import Dialogue
 
@@ -39,6 +41,8 @@ class Transcript(models.Model):
 
     def dialogue(self) -> Dialogue:
         dialogue = _decode_dialogue(self.content)
+        if dialogue.goal:
+            dialogue.goal = goals.with_names(dialogue.goal, knowledge(self.project).terms)
         dialogue.id = self.name
         dialogue.split = self.split  # type: ignore[assignment]
         return dialogue
@@ -64,6 +68,8 @@ class Revision(models.Model):
     annotator = models.CharField(max_length=500, blank=True)
     chosen = models.BooleanField(default=False)
     """The one revision of its dialogue that is exported and trained on."""
+    is_review = models.BooleanField(default=False)
+    """Made by a manager or reviewer from the labels that were chosen before."""
     text_version = models.PositiveIntegerField(default=1)
     seconds = models.FloatField(null=True)
     edits = models.PositiveIntegerField(null=True)

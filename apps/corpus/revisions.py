@@ -18,8 +18,8 @@ CHUNK = 200
 def append(*revisions: Revision) -> None:
     """Save revisions. The caller holds the lock on their transcripts.
 
-    The chosen revision is the latest one of the first person to submit. Imported labels are chosen
-    only while no person has submitted.
+    The chosen revision is the latest one of the first person to submit, until somebody reviews
+    it. Imported labels are chosen only while no person has submitted.
     """
     transcript_ids = {revision.transcript_id for revision in revisions}
     stored = Revision.objects.filter(transcript_id__in=transcript_ids, chosen=True)
@@ -39,6 +39,8 @@ def append(*revisions: Revision) -> None:
 
 
 def _supersedes(revision: Revision, holder: Revision) -> bool:
+    if revision.is_review:
+        return True
     if revision.author_id:
         return holder.author_id in (None, revision.author_id)
     return holder.author_id is None and holder.annotator == revision.annotator

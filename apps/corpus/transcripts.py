@@ -5,8 +5,10 @@ from hashlib import blake2b
 import msgspec
 from django.db.models import QuerySet
 
+from apps.corpus import goals
 from apps.corpus.models import Transcript
 from apps.projects.models import Project
+from apps.projects.terms import Terms
 from dialoom.dialogue import Dialogue, Split
 from dialoom.text import fold
 
@@ -14,7 +16,7 @@ _HELD_OUT: dict[int, Split] = {0: "dev", 1: "test"}
 
 
 def published(project: Project) -> QuerySet[Transcript]:
-    return Transcript.objects.filter(project=project, batch__published=True, removed=False)
+    return project.transcripts.filter(batch__published=True, removed=False)
 
 
 def _searchable(text: str) -> str:
@@ -26,8 +28,9 @@ def containing(transcripts: QuerySet[Transcript], text: str) -> QuerySet[Transcr
     return transcripts.filter(search_text__contains=wanted) if wanted else transcripts
 
 
-def set_text(transcript: Transcript, dialogue: Dialogue) -> None:
-    plain = Dialogue(goal=dialogue.goal, turns=dialogue.unlabelled().turns, meta=dialogue.meta)
+def set_text(transcript: Transcript, dialogue: Dialogue, terms: Terms) -> None:
+    goal = goals.with_ids(dialogue.goal, terms) if dialogue.goal else None
+    plain = Dialogue(goal=goal, turns=dialogue.unlabelled().turns, meta=dialogue.meta)
     transcript.content = msgspec.json.encode(plain)
     # One line a turn, so that no hit runs across two.
     lines = [transcript.name, *(turn.text for turn in dialogue.turns)]

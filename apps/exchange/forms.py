@@ -60,4 +60,4 @@ class ExportForm(forms.Form):
     )
 
     def selection(self) -> Selection:
-        return Selection(**self.cleaned_data | {"split": self.cleaned_data["split"] or None})
+        return Selection(**{name: value for name, value in self.cleaned_data.items() if value})

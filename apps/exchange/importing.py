@@ -17,11 +17,10 @@ from apps.jobs.models import Kind
 from apps.jobs.running import Run
 from apps.learning import schedule, suggestions
 from apps.learning.models import Suggestion
-from apps.projects.knowledge import change_schema, knowledge, replace_tables
+from apps.projects.knowledge import extend_schema, knowledge, replace_tables
 from apps.projects.models import Project
 from dialoom import Dialogue, Turn
 from dialoom.engines import Progress
-from dialoom.schema.merging import combined
 
 CHUNK_DIALOGUES = 400
 CHUNK_TURNS = 3000
@@ -132,7 +131,7 @@ class _Importer:
             digest=digest,
             split=transcripts.split_for(dialogue),
         )
-        transcripts.set_text(transcript, dialogue)
+        transcripts.set_text(transcript, dialogue, self._terms)
         return transcript
 
     def _label(
@@ -190,8 +189,7 @@ class _Importer:
         }
         with self._run.finishing(result):
             replace_tables(project, survey.tables)
-            kb = knowledge(project).kb
-            change_schema(project, lambda schema: combined([schema, *survey.schemas], kb))
+            extend_schema(project, *survey.schemas)
             if survey.has_graphs:
                 self._add_graph_layer()
             self._label_existing()

@@ -51,7 +51,7 @@ class _Payload(Struct):
     uploads: list[Upload]
 
 
-def keep(files: dict[Purpose, Sequence[UploadedFile]]) -> list[Upload]:
+def keep(files: dict[Purpose, Sequence["UploadedFile[bytes]"]]) -> list[Upload]:
     if not any(files.values()):
         raise DialoomError(_("Choose at least one file."))
     return [

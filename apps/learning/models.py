@@ -12,6 +12,8 @@ class ModelVersion(models.Model):
     dialogues = models.PositiveIntegerField()
     last_revision = models.BigIntegerField()
     """Revisions with a higher id are news to this model."""
+    renames = models.PositiveIntegerField(default=0)
+    """The project's count when training began. With a lower one, the model knows old names."""
     seconds = models.FloatField()
     scores = models.JSONField(null=True)
     """On the dev split; empty while none of it is labelled."""

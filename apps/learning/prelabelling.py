@@ -12,7 +12,7 @@ from apps.jobs.models import Kind, Status
 from apps.jobs.running import Run
 from apps.learning import suggestions
 from apps.learning.models import Suggestion
-from apps.learning.versions import current_stamp
+from apps.learning.versions import current_stamp, current_version
 from apps.projects.models import Project
 
 SLICE_SECONDS = 5
@@ -34,6 +34,9 @@ def prelabel(run: Run) -> None:
             waiting = waiting.filter(
                 pk__in=list(waiting.values_list("pk", flat=True)[:HEAD_OF_LINE])
             )
+        if (version := current_version(project)) and version.renames < project.renames:
+            # Stored suggestions have followed the rename, which the model has yet to learn.
+            waiting = waiting.filter(suggestion=None)
         batch = list(_stale(waiting.filter(pk__gt=after), stamp)[:size])
         if not batch:
             return

@@ -20,3 +20,9 @@ def labels_arrived(project: Project) -> None:
     news = project.revisions.filter(pk__gt=version.last_revision if version else 0)
     due = news.values("pk")[:enough].count() == enough
     queueing.ensure(project, Kind.TRAIN, delay=timedelta(0) if due else PATIENCE)
+
+
+def labels_rearranged(project: Project) -> None:
+    """After a rename, or a change in which dialogues may be trained on."""
+    queueing.ensure(project, Kind.TRAIN)
+    queueing.ensure(project, Kind.PRELABEL)

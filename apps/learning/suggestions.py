@@ -14,7 +14,7 @@ from apps.learning.versions import current_engine, current_stamp
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Project
 from dialoom import Dialogue, Turn
-from dialoom.dialogue import Ranking
+from dialoom.dialogue import BY_PEOPLE, Ranking
 
 
 def suggestion_row(
@@ -51,7 +51,7 @@ def predict(project: Project, transcripts: Sequence[Transcript]) -> list[Suggest
 
 def _imported(dialogue: Dialogue) -> bool:
     """One person's work is never shown to the next as a suggestion."""
-    return all(turn.origin not in ("typed", "accepted", "corrected") for turn in dialogue.turns)
+    return all(turn.origin not in BY_PEOPLE for turn in dialogue.turns)
 
 
 def store(suggestions: list[Suggestion]) -> None:

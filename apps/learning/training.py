@@ -41,7 +41,7 @@ Learner = Callable[[Lesson, Progress], dict[str, Any] | None]
 
 def retrain(run: Run, learn: Learner) -> None:
     project, started = run.project, time.monotonic()
-    dialogues = transcripts.published(project)
+    dialogues, renames = transcripts.published(project), project.renames
     visible = project.revisions.filter(transcript__batch__published=True)
     last_revision = visible.aggregate(last=Max("pk"))["last"]
     training = list(revisions.trusted(project, dialogues.filter(split="train")))
@@ -63,6 +63,7 @@ def retrain(run: Run, learn: Learner) -> None:
             archive=archive,
             dialogues=len(training),
             last_revision=last_revision,
+            renames=renames,
             seconds=time.monotonic() - started,
             scores=scores,
         )

@@ -8,10 +8,11 @@ import msgspec
 from django.db import transaction
 
 from apps.projects.models import KbTable, Project, SchemaDocument
-from apps.projects.terms import Terms
+from apps.projects.terms import Terms, with_current_names
 from dialoom.kb import KnowledgeBase, Row
 from dialoom.schema import Schema
-from dialoom.schema.merging import merged
+from dialoom.schema.editing import in_use
+from dialoom.schema.merging import combined
 from dialoom.text import name_key
 
 
@@ -23,6 +24,11 @@ class Knowledge:
 
     @cached_property
     def schema(self) -> Schema:
+        return in_use(self.whole_schema)
+
+    @cached_property
+    def whole_schema(self) -> Schema:
+        """With what has been retired."""
         stored = SchemaDocument.objects.filter(project_id=self._project_id).first()
         return msgspec.json.decode(stored.content, type=Schema) if stored else Schema()
 
@@ -54,21 +60,30 @@ def new_edition(project: Project) -> None:
 def change_schema(project: Project, change: Callable[[Schema], Schema]) -> None:
     """Apply ``change`` to the latest schema, under the project's lock."""
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-    schema = change(Knowledge(project.pk).schema)
+    schema = change(Knowledge(project.pk).whole_schema)
     content = msgspec.json.encode(schema)
     if not SchemaDocument.objects.filter(project=project, content=content).exists():
         SchemaDocument.objects.update_or_create(project=project, defaults={"content": content})
         new_edition(project)
 
 
-def extend_schema(project: Project, addition: Schema) -> None:
-    change_schema(project, lambda schema: merged(schema, addition))
+def extend_schema(project: Project, *additions: Schema | None) -> None:
+    """A name that has been renamed or merged away does not come back by this route."""
+
+    def extended(schema: Schema) -> Schema:
+        latest = Knowledge(project.pk)
+        current = [with_current_names(each, latest.terms) for each in additions if each]
+        return combined([schema, *current], knowledge(project).kb)
+
+    change_schema(project, extended)
 
 
 @transaction.atomic
 def replace_tables(project: Project, tables: Mapping[str, list[Row]]) -> None:
     stored = {name_key(name): name for name in project.tables.values_list("domain", flat=True)}
-    for domain, rows in tables.items():
+    terms = Terms(project.pk)
+    for given, rows in tables.items():
+        domain = terms.current("domain", given)
         project.tables.update_or_create(
             domain=stored.get(name_key(domain), domain),
             defaults={"rows": msgspec.json.encode(rows)},

@@ -23,6 +23,7 @@ class Project(models.Model):
     overlap = models.PositiveSmallIntegerField(default=1)
     edition = models.UUIDField(default=uuid4)
     """Replaced whenever the schema or KB changes, which tells every process's cache."""
+    renames = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
 
@@ -84,7 +85,7 @@ class KbTable(models.Model):
 
 
 class Term(models.Model):
-    """A name's stable id. Stored labels hold ids, so a rename changes this one row."""
+    """A name's stable id. Stored labels hold ids, so a rename only points this row at another."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="terms")
     kind = models.CharField(max_length=10)

@@ -49,6 +49,8 @@ def set_role(*, project: Project, user: User, role: str | None) -> None:
         project.memberships.filter(user=user).delete()
     else:
         project.memberships.update_or_create(user=user, defaults={"role": role})
+    if role in (None, Role.RESEARCHER):
+        project.seats.filter(meant_for=user).update(meant_for=None)
     if role != Role.MANAGER:
         project.invitations.filter(sender=user).delete()
     if not project.memberships.filter(role=Role.MANAGER).exists():

@@ -1,15 +1,14 @@
 """Translating between a project's names and their stable ids."""
 
-from typing import Literal
-
 from django.db import connection
+from msgspec.structs import replace
 
 from apps.projects.models import Term
 from dialoom import InputError
+from dialoom.schema import Schema
+from dialoom.schema.editing import Item, Kind, renamed
 from dialoom.state import SlotKey
 
-Kind = Literal["domain", "slot", "intent", "label"]
-"""A ``slot`` is a state slot; a ``label`` is a frame's slot."""
 MAX_TERMS = 50_000
 
 
@@ -35,6 +34,15 @@ class Terms:
         domain, name = self._entry(term)
         return self.name(domain), name
 
+    def known_id(self, kind: Kind, name: str, scope: int = 0) -> int:
+        """-1 for a name that no label has used."""
+        return self._ids.get((kind, scope, name), -1)
+
+    def current(self, kind: Kind, name: str, scope: int = 0) -> str:
+        """What a name is called now."""
+        term = self.known_id(kind, name, scope)
+        return self.name(term) if term > 0 else name
+
     def _entry(self, term: int) -> tuple[int, str]:
         if term not in self._names:
             self._load()
@@ -58,3 +66,23 @@ class Terms:
             target = terms[term.merged_into_id or term.pk]
             self._names[term.pk] = (target.scope, target.name)
             self._ids[term.kind, term.scope, term.name] = target.pk
+
+
+def with_current_names(schema: Schema, terms: Terms) -> Schema:
+    for domain in schema.domains:
+        scope = terms.known_id("domain", domain.name)
+        for slot in domain.slots:
+            name = terms.current("slot", slot.name, scope)
+            schema = renamed(schema, Item("slot", slot.name, domain.name), name)
+        schema = renamed(schema, Item("domain", domain.name), terms.current("domain", domain.name))
+    for intent in schema.intents:
+        schema = renamed(schema, Item("intent", intent.name), terms.current("intent", intent.name))
+
+    def labels(names: list[str], scope: int) -> list[str]:
+        return list(dict.fromkeys(terms.current("label", name, scope) for name in names))
+
+    intents = [
+        replace(intent, slots=labels(intent.slots, terms.known_id("intent", intent.name)))
+        for intent in schema.intents
+    ]
+    return replace(schema, intents=intents, labels=labels(schema.labels, 0))

@@ -48,7 +48,7 @@ def endpoint(method: str, *, form: Any = None) -> Callable[[Callable[..., Any]],
         body, query = hints.get("body"), hints.get("query")
 
         @wraps(view)
-        def handle(request: Request, **arguments: Any) -> HttpResponseBase:
+        def handle(request: Request, /, **arguments: Any) -> HttpResponseBase:
             try:
                 if body:
                     arguments["body"] = msgspec.json.decode(request.body or b"{}", type=body)

@@ -43,7 +43,7 @@ class SchemaObserver:
         self._filled: dict[_Use, Counter[SlotKey]] = defaultdict(Counter)
 
     def add(self, dialogue: Dialogue) -> None:
-        for domain, slot in flatten(dialogue.goal and dialogue.goal.state):
+        for domain, slot in flatten(dialogue.goal.state if dialogue.goal else None):
             self._values((domain, slot))
         for turn, change in zip(dialogue.turns, changes(dialogue.turns), strict=True):
             if turn.domain:

@@ -48,6 +48,7 @@ def merged(base: Schema, addition: Schema) -> Schema:
         if intent.speakers:
             intent.speakers = _union(intent.speakers, new_intent.speakers)
     schema.labels = _union(schema.labels, addition.labels)
+    schema.retired_labels = _union(schema.retired_labels, addition.retired_labels)
     return schema
 
 

@@ -24,12 +24,15 @@ class Slot(Struct, omit_defaults=True, forbid_unknown_fields=True):
     requestable: bool = False
     links: list[str] = []
     """Frame slots that fill this one under another name, as ``Price`` fills ``pricerange``."""
+    retired: bool = False
+    """No longer offered or suggested, though old labels keep it."""
 
 
 class Domain(Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     description: str = ""
     slots: list[Slot] = []
+    retired: bool = False
 
     def slot(self, name: str) -> Slot | None:
         return next((slot for slot in self.slots if slot.name == name), None)
@@ -46,6 +49,7 @@ class Intent(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The frame slots that it takes."""
     informs: bool = False
     """Whether a user's frame with this intent normally sets the linked state slot."""
+    retired: bool = False
 
 
 class Schema(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -53,6 +57,8 @@ class Schema(Struct, omit_defaults=True, forbid_unknown_fields=True):
     intents: list[Intent] = []
     labels: list[str] = []
     """Slots for plain spans, which have no intent."""
+    retired_labels: list[str] = []
+    """Frame slots that are no longer offered, with or without an intent."""
 
     def domain(self, name: str) -> Domain | None:
         return next((domain for domain in self.domains if domain.name == name), None)

@@ -28,5 +28,11 @@ addEventListener("click", (event) => {
   if (button?.matches("[data-theme-switch]")) switchTheme();
   if (button?.matches("[data-copy]")) copyBeside(button);
 });
+addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.matches("[data-select-page]")) {
+    const boxes = target.form?.querySelectorAll<HTMLInputElement>("[name=key]") ?? [];
+    for (const box of boxes) box.checked = target.checked;
+  }
+});
 document.querySelectorAll<HTMLElement>("[data-live]").forEach(keepLive);
 document.querySelectorAll<HTMLFormElement>("form[data-upload]").forEach(showUploadProgress);
