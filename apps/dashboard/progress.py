@@ -8,6 +8,8 @@ from msgspec import Struct
 from apps.annotation.models import Status as WorkStatus
 from apps.corpus import transcripts
 from apps.jobs import queueing
+from apps.jobs.models import Kind
+from apps.jobs.models import Status as JobStatus
 from apps.learning.versions import current_version
 from apps.projects.models import Membership, Project
 
@@ -29,6 +31,7 @@ class Status(Struct):
     done: int
     mine: int
     worker_running: bool
+    training: bool
     model: Model | None
 
     @property
@@ -46,6 +49,7 @@ def status(member: Membership) -> Status:
         total - waiting,
         project.assignments.filter(user=member.user, status=WorkStatus.SUBMITTED).count(),
         queueing.workers_running(),
+        project.jobs.filter(kind=Kind.TRAIN, status=JobStatus.RUNNING).exists(),
         Model(version.number, version.dialogues, version.seconds, version.created, version.scores)
         if version
         else None,
