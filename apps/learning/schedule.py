@@ -18,6 +18,7 @@ def labels_arrived(project: Project) -> None:
     version = current_version(project)
     enough = max(1, round(version.dialogues * GROWTH)) if version else FIRST_AFTER
     news = project.revisions.filter(pk__gt=version.last_revision if version else 0)
+    news = news.exclude(transcript__split="test")  # These change neither the model nor its score.
     due = news.values("pk")[:enough].count() == enough
     queueing.ensure(project, Kind.TRAIN, delay=timedelta(0) if due else PATIENCE)
 
