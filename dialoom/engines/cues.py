@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from dialoom.engines.phrases import phrase_words
@@ -43,8 +42,8 @@ class Cues:
 
 
 def _same_stem(first: str, second: str) -> bool:
-    shorter = min(len(first), len(second))
-    return first == second or len(commonprefix([first, second])) >= max(_STEM, shorter - 1)
+    stem = max(_STEM, min(len(first), len(second)) - 1)
+    return first[:stem] == second[:stem]
 
 
 def _name_parts(name: str) -> list[tuple[str, ...]]:

@@ -55,6 +55,10 @@ class Wording:
         stating = [frame for _, frame in ways] + plain
         return stating, [frame for intent, frame in ways if not intent.informs]
 
+    def stating(self, key: SlotKey) -> list[Frame]:
+        """The frames, without values, by which a user sets a slot; the usual one first."""
+        return self._frames.get(("user", key, False), [])
+
     def of_guess(self, guess: Guess, reading: Reading) -> Iterator[ScoredFrame]:
         start, end = reading.characters(guess.span) if guess.span else (None, None)
         quoted = reading.text[start:end] if guess.span else guess.value

@@ -135,8 +135,8 @@ class Matching:
                 alone = tag[1] == "time" or len(self._layout.of_kind[tag[1]]) == 1
                 yield key, (0.5 if alone else 0.08) + 3 * near
             else:
-                slight = (
-                    phrase_key(value) in self._domain_keys or (len(value) < 4 and value.isascii())
+                slight = phrase_key(value) in self._domain_keys or (
+                    len(value) < 4 and value.isascii()
                 )
                 plain = 0.1 if slight else 1 if slot.informable else 0.15
                 yield key, plain * mention.quality**4 * (1.5 + 4 * near)

@@ -32,6 +32,10 @@ def word_spans(text: str) -> list[Span]:
     return [part.span() for span in spans for part in _SYLLABLES.finditer(text, *span)]
 
 
+fold_value = lru_cache(maxsize=50_000)(fold)
+"""For the short texts that are folded over and over."""
+
+
 @lru_cache(maxsize=50_000)
 def plain_word(token: str) -> str:
     return _LEADING_ZERO.sub("", fold(token)) or token
@@ -47,6 +51,7 @@ def phrase_words(text: str) -> tuple[str, ...]:
     return tuple(filter(is_word, words))
 
 
+@lru_cache(maxsize=50_000)
 def phrase_key(text: str) -> str:
     return "".join(phrase_words(text))
 

@@ -62,7 +62,7 @@ class Reading:
             self.look_up(lexicons)
 
     def look_up(self, lexicons: Iterable[Lexicon]) -> None:
-        for span, meaning in _shapes(self.words):
+        for span, meaning in shapes(self.words):
             self.mentions.setdefault(span, []).append(Mention(span, meaning.share, meaning))
         for lexicon in lexicons:
             for span, likeness, meaning in lexicon.find(self.words):
@@ -98,7 +98,8 @@ class Reading:
         return (touched[0], touched[-1] + 1) if touched else None
 
 
-def _shapes(words: list[str]) -> Iterator[tuple[Span, Meaning]]:
+def shapes(words: list[str]) -> Iterator[tuple[Span, Meaning]]:
+    """Numbers, and times in their standard form: ``5 pm`` is ``17:00``."""
     for at, word in enumerate(words):
         if not word[0].isdigit():
             continue

@@ -1,7 +1,9 @@
 """From what an engine weighed to the turn that it suggests."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import exp, log
 
 from dialoom.dialogue import Dialogue, Frame, Option, Ranking, ScoredFrame, State, Turn
@@ -11,6 +13,8 @@ from dialoom.state import Change, SlotKey, apply, equivalent, preferred
 CHOOSE_FRAME = 0.42
 """Below one half, since a wrong frame beside a missing one costs a single edit."""
 CHOOSE_ONLY_FRAME = 0.3
+CHOOSE_RIVAL = 0.15
+"""Enough for the best of several frames that between them surely account for some words."""
 CHOOSE_VALUE = 0.45
 SHOW = 0.01
 RUNNERS_UP = 8
@@ -70,7 +74,8 @@ def label_turn(source: Turn, verdict: Verdict, state: State) -> Turn:
     sure = 1.0
     if verdict.frames is not None:
         ranked = best_first(verdict.frames, turn.text)
-        turn.frames = chosen = _choose_frames(ranked)
+        turn.frames = _choose_frames(ranked)
+        chosen = set(turn.frames)
         others = [one for one in ranked if one.frame not in chosen and one.score >= SHOW]
         shown = [one for one in ranked if one.frame in chosen] + others[:RUNNERS_UP]
         ranking.frames = [ScoredFrame(one.frame, round(one.score, 3)) for one in shown]
@@ -103,19 +108,24 @@ def best_first(frames: Iterable[ScoredFrame], text: str) -> list[ScoredFrame]:
 
 
 def _choose_frames(ranked: list[ScoredFrame]) -> list[Frame]:
-    chosen: list[Frame] = []
-    claims: dict[int, list[Frame]] = {}
+    covering: dict[int, float] = defaultdict(float)
     for one in ranked:
+        for at in range(*one.frame.span or (0,)):
+            covering[at] += one.score
+    chosen: list[Frame] = []
+    claims: dict[int, list[Frame]] = defaultdict(list)
+    for one in takewhile(lambda one: one.score >= CHOOSE_RIVAL, ranked):
         frame = one.frame
-        if one.score < (CHOOSE_FRAME if chosen else CHOOSE_ONLY_FRAME):
-            break
-        covered = range(*frame.span) if frame.span else range(0)
-        rivals = {other for at in covered for other in claims.get(at, ())}
+        covered = range(*frame.span or (0,))
+        contested = max((covering[at] for at in covered), default=0) > 0.55
+        if not contested and one.score < (CHOOSE_FRAME if chosen else CHOOSE_ONLY_FRAME):
+            continue
+        rivals = {other for at in covered for other in claims[at]}
         same_place = any((o.intent, o.slot) == (frame.intent, frame.slot) for o in rivals)
         if not same_place and (not rivals or one.score > 0.6):
             chosen.append(frame)
             for at in covered:
-                claims.setdefault(at, []).append(frame)
+                claims[at].append(frame)
     return sorted(chosen, key=lambda frame: (frame.span is None, frame.start or 0))
 
 

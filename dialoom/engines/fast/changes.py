@@ -4,6 +4,7 @@ The features say how a value came up and never which value it is, so every slot 
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import log1p
 from typing import NamedTuple
 
@@ -15,10 +16,9 @@ from dialoom.engines.fast.goals import goal_features, wanted_values
 from dialoom.engines.fast.memory import Memory
 from dialoom.engines.fast.ranker import Row
 from dialoom.engines.layout import Layout, shape_of
-from dialoom.engines.phrases import phrase_key
+from dialoom.engines.phrases import fold_value, phrase_key
 from dialoom.engines.verdict import logit
 from dialoom.state import SlotKey, flatten, preferred, spellings
-from dialoom.text import fold
 
 LOOK_BACK = 6
 LOOK_AHEAD = 6
@@ -59,7 +59,8 @@ class Mover:
         self._turn = self._now.turn
         self._state = state
         self._held = {
-            key: [fold(one) for one in spellings(value)] for key, value in flatten(state).items()
+            key: [fold_value(one) for one in spellings(value)]
+            for key, value in flatten(state).items()
         }
         self._holders: dict[str, list[SlotKey]] = {}
         for key, values in self._held.items():
@@ -69,8 +70,10 @@ class Mover:
 
     def moves(self, goal: Goal | None) -> list[Move]:
         found: dict[tuple[SlotKey, str], Move] = {}
-        for move in (*self._claimed(), *self._implied(), *self._borrowed(), *self._wanted(goal)):
-            folded = fold(move.value)
+        # A value that has several sources is credited to the first.
+        said, remembered = self._claimed([(self._now, 0.0)]), self._claimed(self._nearby())
+        for move in chain(said, self._borrowed(), remembered, self._implied(), self._wanted(goal)):
+            folded = fold_value(move.value)
             if folded not in self._held.get(move.key, [REMOVE]):
                 found.setdefault((move.key, folded), move)
         return list(found.values())
@@ -79,9 +82,14 @@ class Mover:
         belief = self._turn.belief
         return [key for key in self._layout.slots if belief.get(key[0], 0) > least]
 
-    def _claimed(self) -> Iterator[Move]:
-        nearby = [(self._now, 0.0), *zip(self._earlier, (0.1, 0.3, 0.5, 0.6, 0.6), strict=False)]
-        for claims, least in [*nearby, *([(self._reply, 0.3)] if self._reply else [])]:
+    def _nearby(self) -> Iterator[tuple[Claims, float]]:
+        """Other turns, each with the strength that a claim of its own must have."""
+        yield from zip(self._earlier, (0.1, 0.3, 0.5, 0.6, 0.6), strict=False)
+        if self._reply:
+            yield self._reply, 0.3
+
+    def _claimed(self, turns: Iterable[tuple[Claims, float]]) -> Iterator[Move]:
+        for claims, least in turns:
             for key, values in claims.values.items():
                 # Old words seldom overturn a value.
                 if least <= 0.3 or key not in self._held:
@@ -119,7 +127,7 @@ class Mover:
         slots = {key: tuple(self._slot_features(key)) for key in {move.key for move in moves}}
         rows = []
         for move in moves:
-            key, folded = move.key, fold(move.value)
+            key, folded = move.key, fold_value(move.value)
             features = (
                 logit(self._guess(move, folded)),
                 *slots[key],
@@ -130,7 +138,7 @@ class Mover:
             if goal and wanted:
                 said = self._turn.reading.says(phrase_key(move.value))
                 reached = any(
-                    fold(v) in self._held.get(key, ()) for v in wanted_values(goal.state, key)
+                    fold_value(v) in self._held.get(key, ()) for v in wanted_values(goal.state, key)
                 )
                 labels = self._turn.labels
                 wanted += (said, reached, key in self._held, move.source == "goal")
@@ -151,6 +159,8 @@ class Mover:
     def _misfits(self, key: SlotKey, folded: str) -> bool:
         """Whether a value is a number or a time where the slot's are not, or the reverse."""
         kind, shape = self._layout.kinds[key], shape_of(folded)
+        if kind == "time" and self._memory.seldom("standardised"):
+            return False
         expected = kind if kind in ("number", "time") else None
         return folded not in (DONTCARE, REMOVE) and shape != expected
 
@@ -245,7 +255,7 @@ class Mover:
         own = [places[domain] for domain, _ in holders if domain in places]
         yield len(places)
         yield sum(place < own[0] for place in places.values()) if own else -1
-        yield max((self._turn.labels.get(("refers", key[1], d), 0) for d, _ in holders), default=-1)
+        yield max((self._turn.labels.get(("copies", key[1], d), 0) for d, _ in holders), default=-1)
 
 
 def _claim(claims: Claims | None, key: SlotKey, folded: str) -> Claim:

@@ -9,11 +9,10 @@ from dialoom.dialogue import REQUESTED, Frame
 from dialoom.engines.fast.linear import Chances
 from dialoom.engines.fast.memory import STATE, Memory
 from dialoom.engines.fast.proposals import Evidence
-from dialoom.engines.layout import Layout
-from dialoom.engines.phrases import Span, resemblance
+from dialoom.engines.layout import Layout, shape_of
+from dialoom.engines.phrases import Span, fold_value, resemblance
 from dialoom.engines.reading import SHAPE
 from dialoom.state import SlotKey
-from dialoom.text import fold
 
 LEAST_TOPIC = 0.02
 
@@ -66,7 +65,7 @@ class Claims:
             if guess.key in layout.slots and guess.value != REQUESTED and guess.score > 0.03:
                 if guess.span:
                     self._at(guess.key, guess.span)
-                claim = self._claim(guess.key, guess.value)
+                claim = self._claim(guess.key, self._spelled(guess.value, guess.span))
                 claim.matched = max(claim.matched, guess.score)
         for span, labels in turn.spans.items():
             self._add_span(span, labels)
@@ -114,8 +113,14 @@ class Claims:
                         claim.informed += share * (intent is None or intent.informs)
                         claim.act = head.act
 
+    def _spelled(self, value: str, span: Span | None) -> str:
+        """A time stays as it was said if that is how people write it in the state."""
+        if span and shape_of(value) == "time" and self._memory.seldom("standardised"):
+            return self.turn.reading.quote(span)
+        return value
+
     def _claim(self, key: SlotKey, value: str) -> Claim:
-        claims, folded = self.values[key], fold(value)
+        claims, folded = self.values[key], fold_value(value)
         if folded not in claims:
             claims[folded] = Claim(value)
         return claims[folded]
@@ -135,15 +140,18 @@ class Claims:
         others.sort(key=lambda one: (one.meaning.tag[1] != key[1], -one.quality))
         found = {}
         for _, quality, meaning in own + others[: 1 if own else 2]:
-            claim = found[fold(meaning.value)] = self._claim(key, meaning.value)
+            value = self._spelled(meaning.value, span)
+            claim = found[fold_value(value)] = self._claim(key, value)
             claim.quality = max(claim.quality, quality * (1 if meaning.tag[1] in names else 0.5))
             claim.seen = max(claim.seen, meaning.seen)
             if meaning.source in ("kb", "schema") and not claim.listed:
-                claim.value, claim.source, claim.listed = meaning.value, meaning.source, True
+                claim.value, claim.source, claim.listed = value, meaning.source, True
         if not exact:
-            found[fold(said)] = self._claim(key, self._memory.cased(STATE, said))
+            found[fold_value(said)] = self._claim(key, self._memory.cased(STATE, said))
         for folded, claim in found.items():
-            claim.verbatim = max(claim.verbatim, resemblance(said, folded) + (folded == fold(said)))
+            claim.verbatim = max(
+                claim.verbatim, resemblance(said, folded) + (folded == fold_value(said))
+            )
             claim.nested = reading.is_nested(span)
             claim.place = span[1] / len(reading.words)
         self._placed[key, span] = list(found.values())

@@ -1,5 +1,9 @@
 """The time that a training run may take, and its reports."""
 
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
@@ -23,3 +27,18 @@ class Effort:
         except BaseException:
             self._deadline = -inf
             raise
+
+
+@contextmanager
+def tuned_interpreter() -> Iterator[None]:
+    """Training makes millions of lasting objects, which the collector would walk again and again,
+    and its second thread needs the interpreter for a moment after every tree."""
+    collecting, interval = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()
+    sys.setswitchinterval(0.0003)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.enable()

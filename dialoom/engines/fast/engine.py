@@ -1,12 +1,12 @@
 """The fast engine's public face, and its prediction."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, product
 from pathlib import Path
 from typing import Self
 
-from dialoom.dialogue import Dialogue, ScoredFrame, State, Turn
+from dialoom.dialogue import Dialogue, Frame, Option, ScoredFrame, State, Turn
 from dialoom.engines.base import Engine, Progress
 from dialoom.engines.fast.changes import Mover, as_options
 from dialoom.engines.fast.claims import Claims, Weighed
@@ -169,6 +169,8 @@ class _Labeller:
                 moves = mover.moves(dialogue.goal)
                 chances = self.model.changes.predict(mover.rows(moves, dialogue.goal))
                 verdict.changes = as_options(moves, chances)
+                if verdict.frames is not None:
+                    verdict.frames += self._references(turns[at], verdict.changes)
                 matched = changes_of(turns[at].match, None, self._layout)
                 for key in filter(self._unlearned[STATE].__contains__, matched):
                     verdict.changes[key] = strongest([*verdict.changes.get(key, ()), *matched[key]])
@@ -178,6 +180,19 @@ class _Labeller:
             return self.model.confidence[turn.speaker](turn)
 
         return label_dialogue(dialogue, kept, weigh, calibrate)
+
+    def _references(
+        self, turn: Evidence, changes: dict[SlotKey, list[Option]]
+    ) -> Iterator[ScoredFrame]:
+        """Frames for values that are copied from another slot, as in "on the same day"."""
+        for key, options in changes.items():
+            rate = self._memory.rate("reference framed", key[1])
+            copied = (one for one in options if one.source.startswith("slot:") and rate)
+            for option, way in product(copied, self._wording.stating(key)[:1]):
+                span = turn.referring_span(way.slot or "")
+                start, end = turn.reading.characters(span) if span else (None, None)
+                frame = Frame(way.intent, way.slot, option.value, start, end, way.domain)
+                yield ScoredFrame(frame, option.score * (max(rate, 0.7) if span else rate))
 
     def _scored(self, turn: Evidence, frames: list[Weighed]) -> list[ScoredFrame] | None:
         """The ranked frames, and the matcher's for slots that nobody has labelled yet."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from math import log1p
 from typing import NamedTuple
 from zlib import crc32
@@ -13,12 +14,11 @@ from dialoom.engines.fast.memory import Memory, frame_tag
 from dialoom.engines.fast.proposals import Edges, Evidence
 from dialoom.engines.fast.ranker import Row
 from dialoom.engines.layout import Head, Layout, shape_of
-from dialoom.engines.phrases import Span, phrase_key, resemblance
+from dialoom.engines.phrases import Span, fold_value, phrase_key, resemblance
 from dialoom.engines.verdict import logit
-from dialoom.text import fold
 
 _NO_EDGES = Edges(-1, -1, -1, -1, -1)
-_LEAST_GUESS = 0.004
+_LEAST_GUESS = {"user": 0.004, "system": 0.012}
 
 
 class Proposal(NamedTuple):
@@ -31,9 +31,14 @@ class Proposal(NamedTuple):
     """The factors of the guess: the slot's, the head's and the value's."""
 
 
+@lru_cache(maxsize=4096)
 def code(name: str) -> int:
     """A number by which trees can single a name out, the same whatever the schema."""
     return crc32(name.encode(errors="replace")) % 1024
+
+
+def _asking(turn: Evidence) -> float:
+    return max((p for label, p in turn.labels.items() if label[0] == "asks"), default=0)
 
 
 class Framer:
@@ -47,6 +52,8 @@ class Framer:
         self._speaker = self._reading.speaker
         self._earlier = turns[max(0, at - 4) : at][::-1]
         self._reply = turns[at + 1] if replied else None
+        neighbours = (self._earlier[0] if self._earlier else None, self._reply)
+        self._neighbours = [(turn, _asking(turn) if turn else 0) for turn in neighbours]
         self._at = at
         self._memory = memory
         self._layout = layout
@@ -56,12 +63,13 @@ class Framer:
             self._matched[guess.span, *guess.key] = guess.score
 
     def proposals(self) -> list[Proposal]:
-        found = list(self._implicit())
+        least = _LEAST_GUESS[self._speaker]
+        found = list(self._implicit(least))
         for span in self._turn.spans:
-            found += self.of_span(span)
+            found += self.of_span(span, 3, least)
         return found
 
-    def of_span(self, span: Span, slots: int = 3, least: float = _LEAST_GUESS) -> list[Proposal]:
+    def of_span(self, span: Span, slots: int, least: float) -> list[Proposal]:
         labels = self._turn.spans[span]
         chances = {label[1]: chance for label, chance in labels.items() if label[0] == "slot"}
         exact = (labels.get(("exact",), 0) + self._turn.edges[span].score) / 2
@@ -89,12 +97,12 @@ class Framer:
             self._topical[slot] = min(1, 0.15 + belief)
         return self._topical[slot]
 
-    def _implicit(self) -> Iterator[Proposal]:
+    def _implicit(self, least: float) -> Iterator[Proposal]:
         for label, chance in self._turn.labels.items():
             if label[0] == "item" and chance > 0.01:
                 _, act, slot, value = label
                 for head, share in self._heads(slot, {}, act):
-                    if chance * share > _LEAST_GUESS:
+                    if chance * share > least:
                         yield Proposal(head, slot, value, None, chance * share, (chance, share, -1))
 
     def _heads(
@@ -124,7 +132,7 @@ class Framer:
     def _values(self, span: Span, slot: str, labels: Chances) -> list[tuple[str, float]]:
         """The text itself, and what it has been or could be normalised to."""
         said = self._memory.cased(self._speaker, self._reading.quote(span))
-        spelled, weights = {fold(said): said}, {fold(said): 0.5}
+        spelled, weights = {fold_value(said): said}, {fold_value(said): 0.5}
         others = [(label[1], chance) for label, chance in labels.items() if label[0] == "value"]
         for _, quality, meaning in self._reading.mentions.get(span, ()):
             if meaning.tag == frame_tag(self._speaker, slot):
@@ -132,8 +140,8 @@ class Framer:
             elif meaning.tag[0][0] != "@":
                 others.append((meaning.value, 0.04 * quality))
         for value, weight in others:
-            spelled.setdefault(fold(value), value)
-            weights[fold(value)] = weights.get(fold(value), 0) + weight
+            spelled.setdefault(fold_value(value), value)
+            weights[fold_value(value)] = weights.get(fold_value(value), 0) + weight
         total = sum(weights.values())
         best = sorted(weights, key=weights.__getitem__, reverse=True)[:3]
         return [(spelled[key], weights[key] / total) for key in best if weights[key] > 0.02 * total]
@@ -175,7 +183,9 @@ class Framer:
         head, slot, value = proposal[:3]
         turn, labels, topic = self._turn, self._turn.labels, head.topic
         heads = self._memory.heads(self._speaker, slot)
-        implicit = self._memory.facts["implicit", self._speaker, head.intent, slot, fold(value)]
+        implicit = self._memory.facts[
+            "implicit", self._speaker, head.intent, slot, fold_value(value)
+        ]
         keys = self._layout.fills(topic, slot) or [(topic, slot)]
         return (
             0 if not slot else 1 if value == REQUESTED else 2 if value == DONTCARE else 3,
@@ -204,16 +214,16 @@ class Framer:
             return (*_NO_EDGES, *[-1] * 16)
         reading, labels = self._reading, self._turn.spans[span]
         keys = self._layout.fills(head.topic, slot)
-        folded, own = fold(value), frame_tag(self._speaker, slot)
+        folded, own = fold_value(value), frame_tag(self._speaker, slot)
         listed = elsewhere = same_value = seen = 0.0
         for _, quality, meaning in reading.mentions.get(span, ()):
             if meaning.tag == own:
-                seen += meaning.seen * (fold(meaning.value) == folded)
+                seen += meaning.seen * (fold_value(meaning.value) == folded)
             elif meaning.tag in keys:
                 listed = max(listed, quality)
             elif meaning.source == "kb":
                 elsewhere = max(elsewhere, quality)
-            if meaning.tag[0][0] != "@" and fold(meaning.value) == folded:
+            if meaning.tag[0][0] != "@" and fold_value(meaning.value) == folded:
                 same_value = max(same_value, quality + (meaning.source == "kb"))
         return (
             *self._turn.edges[span],
@@ -227,7 +237,7 @@ class Framer:
             elsewhere,
             same_value,
             log1p(seen),
-            resemblance(reading.quote(span), value) + (fold(reading.quote(span)) == folded),
+            resemblance(reading.quote(span), value) + (fold_value(reading.quote(span)) == folded),
             labels.get(("refers",), 0),
             {"number": 1, "time": 2}.get(shape_of(value) or "", 0),
             reading.is_nested(span),
@@ -238,7 +248,7 @@ class Framer:
     def _context_features(self, proposal: Proposal) -> Iterator[float]:
         head, slot, value, span = proposal[:4]
         key = phrase_key(value) if span else None
-        for turn in (self._earlier[0] if self._earlier else None, self._reply):
+        for turn, asks in self._neighbours:
             if turn is None:
                 yield from (-1,) * 6
                 continue
@@ -247,7 +257,7 @@ class Framer:
             yield turn.labels.get(("act", head.act), 0)
             yield turn.belief.get(head.topic, 0)
             yield turn.reading.says(key) if key else -1
-            yield max((p for label, p in turn.labels.items() if label[0] == "asks"), default=0)
+            yield asks
         own = [turn for turn in self._earlier if turn.reading.speaker == self._speaker]
         yield any(turn.reading.says(key) for turn in own) if key else -1
         told = ("tells", slot) if span else ("item", head.act, slot, value)
@@ -271,7 +281,7 @@ class _Rivals:
     @staticmethod
     def _groups(one: Proposal) -> tuple[object, ...]:
         return (
-            (one.head, one.slot, fold(one.value)),
+            (one.head, one.slot, fold_value(one.value)),
             (one.head, one.slot),
             one.slot,
             one.head,

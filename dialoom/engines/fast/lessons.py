@@ -32,7 +32,7 @@ class Answer:
     """Where the turn says the values that it sets."""
 
     def refers(self, span: Span, value: str) -> bool:
-        """Whether words stand for an earlier value, as "the same day" does, and not for their own."""
+        """Whether words stand for an earlier value, as "the same day" does."""
         said = self.reading.quote(span)
         if value == DONTCARE or resemblance(said, value) > 0.6:
             return False

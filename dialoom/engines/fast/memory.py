@@ -7,11 +7,10 @@ from math import log1p
 from dialoom.dialogue import DONTCARE, Frame, Speaker
 from dialoom.engines.fast.lessons import Answer, Lesson
 from dialoom.engines.layout import Head, Layout, shape_of
-from dialoom.engines.phrases import PhraseIndex, Span, is_word, resemblance
-from dialoom.engines.reading import SHAPE, Entry, Meaning, value_entries
+from dialoom.engines.phrases import PhraseIndex, Span, fold_value, is_word, resemblance
+from dialoom.engines.reading import SHAPE, Entry, Meaning, shapes, value_entries
 from dialoom.metrics.edits import item
 from dialoom.state import SlotKey, equivalent, flatten, preferred
-from dialoom.text import fold
 
 Fact = tuple[str, ...]
 STATE = "state"
@@ -69,10 +68,17 @@ def _state_facts(answer: Answer, layout: Layout) -> Iterator[Fact]:
         spans = answer.value_spans.get(key, [])[:1]
         for span in spans:
             yield from _phrase_facts(answer, span, key, preferred(value), STATE)
-        if value != DONTCARE and all(answer.refers(span, preferred(value)) for span in spans):
-            for other, lent in held.items():
-                if other != key and layout.kinds.get(key) != "boolean" and equivalent(lent, value):
-                    yield "borrowed", *key, *other
+            for place, standard in shapes(answer.reading.words):
+                if place == span and standard.value != answer.reading.quote(span):
+                    yield "standardised", str(equivalent(value, standard.value))
+        if value == DONTCARE or layout.kinds.get(key) == "boolean":
+            continue
+        if all(answer.refers(span, preferred(value)) for span in spans):
+            for other in (one for one in held if one != key and equivalent(held[one], value)):
+                yield "borrowed", *key, *other
+                if answer.frames is not None:
+                    framed = any(equivalent(frame.value, value) for frame, _ in answer.frames)
+                    yield "reference framed", key[1], str(framed)
 
 
 def _phrase_facts(answer: Answer, span: Span, tag: SlotKey, value: str, who: str) -> Iterator[Fact]:
@@ -81,7 +87,7 @@ def _phrase_facts(answer: Answer, span: Span, tag: SlotKey, value: str, who: str
     reading = answer.reading
     said = reading.quote(span)
     yield "phrase", " ".join(filter(is_word, reading.words[span[0] : span[1]])), *tag, value
-    if fold(said) == fold(value) and said != said.lower():
+    if fold_value(said) == fold_value(value) and said != said.lower():
         yield "lowered", who, str(value == value.lower())
 
 
@@ -98,7 +104,7 @@ class Memory:
         for fact, count in facts.most_common():
             match fact:
                 case "value", domain, slot, value:
-                    self._values[domain, slot][fold(value)] += count
+                    self._values[domain, slot][fold_value(value)] += count
                     spelled[domain, slot].append(value)
                 case "borrowed", domain, slot, other_domain, other_slot:
                     share = count / (1 + facts["filled", STATE, domain, slot])
@@ -143,8 +149,8 @@ class Memory:
                 if shape_of(value) == "number" and phrase.isalpha():
                     meanings.append((SHAPE, "number"))
                 for tag in meanings:
-                    counts[phrase, *tag, fold(value)] += count
-                    spelling.setdefault((phrase, *tag, fold(value)), value)
+                    counts[phrase, *tag, fold_value(value)] += count
+                    spelling.setdefault((phrase, *tag, fold_value(value)), value)
         totals: Counter[Fact] = Counter()
         for key, count in counts.most_common():
             phrase, domain, slot, _ = key
@@ -167,11 +173,16 @@ class Memory:
     def seldom(self, *habit: str) -> bool:
         return self.facts[*habit, "False"] > 2 * self.facts[*habit, "True"]
 
+    def rate(self, *habit: str) -> float:
+        return self.facts[*habit, "True"] / (
+            0.5 + self.facts[*habit, "True"] + self.facts[*habit, "False"]
+        )
+
     def cased(self, who: str, value: str) -> str:
         return value.lower() if self.usually("lowered", who) else value
 
     def canonical(self, slot: str, value: str) -> str | None:
-        return self._canonical.get((slot, fold(value)))
+        return self._canonical.get((slot, fold_value(value)))
 
     def familiarity(self, key: SlotKey, folded: str) -> tuple[float, float, float, float]:
         """How often a slot was set, to this value, the value's share, and the slot's variety."""

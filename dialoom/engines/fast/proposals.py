@@ -41,6 +41,14 @@ class Evidence:
     belief: Belief = field(default_factory=dict)
     """The chance of each domain being the turn's topic."""
 
+    def referring_span(self, slot: str) -> Span | None:
+        """The words, if any, that stand for a slot's value without saying it."""
+        chances = {
+            span: min(labels.get(("refers",), 0), labels.get(("slot", slot), 0))
+            for span, labels in self.spans.items()
+        }
+        return max((s for s in chances if chances[s] > 0.3), key=chances.__getitem__, default=None)
+
 
 class Proposer(Struct):
     """One speaker's models."""

@@ -6,9 +6,10 @@ a goal, and so does no worse without one.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from typing import NamedTuple, Self
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -44,44 +45,54 @@ class Table:
 
     def fit(
         self, growth: Growth, effort: Effort, pool: Executor, hold_out: bool = True
-    ) -> tuple["Ranker", list[float]]:
-        """The ranker, and each row's probability from trees that never saw its dialogue."""
-        if not self._targets:
-            return Ranker.untrained(), []
-        targets = np.asarray(self._targets)
-        rows = np.asarray(self._cells).reshape(len(targets), -1)
-        scores = rows[:, 0].astype(np.float64)
+    ) -> "Fitting":
+        """Start the trees growing in the background."""
+        targets, odd = np.asarray(self._targets), np.asarray(self._folds) % 2 == 1
+        rows = (
+            np.asarray(self._cells).reshape(len(targets), -1) if len(targets) else np.zeros((0, 1))
+        )
+        rough = Growth(growth.trees // 3, growth.leaves, growth.rate * 2.2)
+
+        def score_half(half: np.ndarray) -> Floats:
+            forest = grow(rows[~half], targets[~half], rows[~half, 0], rough, effort)
+            return forest.predict(rows[half])
+
+        halves = [(half, pool.submit(score_half, half)) for half in (odd, ~odd) if hold_out]
         base = pool.submit(grow, rows, targets, rows[:, 0], growth, effort)
-        if hold_out:
-            odd = np.asarray(self._folds) % 2 == 1
-            rough = Growth(growth.trees // 2, growth.leaves, growth.rate * 1.6)
 
-            def score_half(half: np.ndarray) -> Floats:
-                forest = grow(rows[~half], targets[~half], rows[~half, 0], rough, effort)
-                return forest.predict(rows[half])
+        @cache
+        def scores() -> Floats:
+            total = rows[:, 0].astype(np.float64)
+            for half, correction in halves:
+                total[half] += correction.result()
+            return total if hold_out else total + base.result().predict(rows)
 
-            halves = [odd, ~odd]
-            for half, correction in zip(halves, pool.map(score_half, halves), strict=True):
-                scores[half] += correction
-        else:
-            scores += base.result().predict(rows)
-        goal = Forest.of([])
-        if self._with_goal:
-            chosen = np.asarray(self._with_goal)
-            cells = np.asarray(self._goal_cells).reshape(len(chosen), -1)
-            prior = scores[chosen] + cells[:, 0]
-            cells = np.column_stack([cells, scores[chosen]])
-            goal = grow(cells, targets[chosen], prior, _GOAL_GROWTH, effort)
-        return Ranker(base.result(), goal), squash(scores).tolist()
+        def ranker() -> Ranker:
+            return Ranker(base.result(), self._fit_goal(scores(), effort))
+
+        return Fitting(ranker, lambda: iter(squash(scores()).tolist()))
+
+    def _fit_goal(self, scores: Floats, effort: Effort) -> Forest:
+        if not self._with_goal:
+            return Forest.of([])
+        chosen = np.asarray(self._with_goal)
+        cells = np.asarray(self._goal_cells).reshape(len(chosen), -1)
+        prior = scores[chosen] + cells[:, 0]
+        cells = np.column_stack([cells, scores[chosen]])
+        return grow(cells, np.asarray(self._targets)[chosen], prior, _GOAL_GROWTH, effort)
+
+
+class Fitting(NamedTuple):
+    """Each of these waits for the trees that it needs."""
+
+    ranker: Callable[[], "Ranker"]
+    held_out: Callable[[], Iterator[float]]
+    """Each row's probability from trees that never saw its dialogue."""
 
 
 class Ranker(Struct):
     base: Forest
     goal: Forest
-
-    @classmethod
-    def untrained(cls) -> Self:
-        return cls(Forest.of([]), Forest.of([]))
 
     def predict(self, rows: Sequence[Row]) -> list[float]:
         """The rows come from one dialogue, so all have a goal or none has."""

@@ -15,8 +15,10 @@ from dialoom.engines.phrases import Span
 from dialoom.state import equivalent, flatten, preferred
 from dialoom.text import fold
 
-_FRAME_KINDS = frozenset({"head", "act", "slot", "item", "asks", "tells", "value", "exact"})
-_STATE_KINDS = frozenset({"sets", "sets in", "sets to", "sets by", "refers"})
+_FRAME_KINDS = frozenset(
+    {"head", "act", "slot", "item", "asks", "tells", "value", "exact", "refers"}
+)
+_STATE_KINDS = frozenset({"sets", "sets in", "sets to", "sets by", "copies"})
 _EDGE_KINDS = frozenset(edge[0] for edge in EDGES)
 
 
@@ -110,7 +112,7 @@ def _state_labels(case: Case) -> Iterator[Label]:
             yield "sets to", key[1], preferred(value)
         elif lenders := [k for k, v in flatten(answer.before).items() if equivalent(value, v)]:
             yield "sets by", "reference"
-            yield "refers", key[1], lenders[0][0]
+            yield "copies", key[1], lenders[0][0]
         elif offered and equivalent(value, offered):
             yield "sets by", "accepting"
         else:

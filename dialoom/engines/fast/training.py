@@ -14,19 +14,19 @@ from dialoom.dialogue import REQUESTED, Dialogue, ScoredFrame, Speaker
 from dialoom.engines.fast.changes import Mover, as_options
 from dialoom.engines.fast.claims import Claims, Weighed
 from dialoom.engines.fast.confidence import Calibration, signs
-from dialoom.engines.fast.effort import Effort
+from dialoom.engines.fast.effort import Effort, tuned_interpreter
 from dialoom.engines.fast.forest import Growth
 from dialoom.engines.fast.frames import Framer, Proposal
 from dialoom.engines.fast.lessons import Answer, Lesson, make_lessons
 from dialoom.engines.fast.memory import STATE, Fact, Memory, facts_of, learned_values
 from dialoom.engines.fast.model import Model
 from dialoom.engines.fast.proposals import Evidence, Proposer
-from dialoom.engines.fast.ranker import Ranker, Table
+from dialoom.engines.fast.ranker import Fitting, Ranker, Table
 from dialoom.engines.fast.teaching import Case, teach
 from dialoom.engines.fast.topics import follow_topics, topic_rows
 from dialoom.engines.layout import SPEAKERS, Layout
-from dialoom.engines.names import names_in
 from dialoom.engines.matching import Matching
+from dialoom.engines.names import names_in
 from dialoom.engines.reading import listed_values
 from dialoom.engines.verdict import Verdict, label_turn
 from dialoom.kb import KnowledgeBase
@@ -43,11 +43,13 @@ UNREPLIED = 0.12
 """The share of turns that are shown without their reply, as the latest turn of a live chat is."""
 FOLDS = 4
 
+_Framing = tuple[Fitting, list[tuple[list[Weighed], Verdict]]]
+
 
 def train_model(
     dialogues: list[Dialogue], schema: Schema, kb: KnowledgeBase, effort: Effort
 ) -> Model:
-    with ThreadPoolExecutor(2) as pool:
+    with tuned_interpreter(), ThreadPoolExecutor(2) as pool:
         return _Training(dialogues, schema, kb, effort, pool).run()
 
 
@@ -112,19 +114,27 @@ class _Training:
             proposers[speaker] = teach(cases, self.layout, self.folds, self.effort, self.pool)
         self.effort.report(0.45, "Learning the active domain")
         topics = self._rank_topics()
-        frames: dict[Speaker, Ranker] = {}
+        framing: dict[Speaker, _Framing] = {}
         for share, speaker in zip((0.5, 0.6), SPEAKERS, strict=True):
             self.effort.report(share, f"Ranking the {speaker}'s frames")
-            frames[speaker] = self._rank_frames(speaker)
+            framing[speaker] = self._rank_frames(speaker)
+        for fitting, proposed in framing.values():
+            chances = fitting.held_out()
+            for own, verdict in proposed:
+                own[:] = [Weighed(one.frame, one.span, next(chances)) for one in own]
+                verdict.frames = [ScoredFrame(one.frame, one.chance) for one in own]
         self.effort.report(0.8, "Ranking changes of state")
         changes = self._rank_changes()
         self.effort.report(0.95, "Calibrating")
         confidence = {
             speaker: Calibration.fit(list(self._outcomes(speaker))) for speaker in SPEAKERS
         }
+        frames = {speaker: fitting.ranker() for speaker, (fitting, _) in framing.items()}
         self.effort.report(1.0, "Trained")
         facts = list(self.facts.items())
-        return Model(self.names, self.offered, facts, proposers, topics, frames, changes, confidence)
+        return Model(
+            self.names, self.offered, facts, proposers, topics, frames, changes.ranker(), confidence
+        )
 
     def _rank_topics(self) -> Ranker:
         table, without_goals = Table(), []
@@ -137,7 +147,7 @@ class _Training:
                     table.add(pair[domain == active], domain == answer.topic, lesson.fold)
                 active = answer.topic or active
         growth = Growth(self.growth.trees // 2, 10, 0.25)
-        ranker, _ = table.fit(growth, self.effort, self.pool, hold_out=False)
+        ranker = table.fit(growth, self.effort, self.pool, hold_out=False).ranker()
         for (_, turns), rows in zip(self.ranked, without_goals, strict=True):
             follow_topics(turns, rows, ranker, {})
         return ranker
@@ -148,7 +158,7 @@ class _Training:
                 if answer.turn.speaker == speaker:
                     yield number, at, lesson, answer
 
-    def _rank_frames(self, speaker: Speaker) -> Ranker:
+    def _rank_frames(self, speaker: Speaker) -> _Framing:
         table, proposed = Table(), []
         for number, at, lesson, answer in self._turns_of(speaker):
             turns, memory = self.ranked[number][1], self.memories[lesson.fold]
@@ -161,14 +171,9 @@ class _Training:
                 rows = framer.rows(proposals, lesson.goal)
                 for row, right in zip(rows, _right(proposals, answer), strict=True):
                     table.add(row, right, lesson.fold)
-        ranker, held_out = table.fit(self.growth, self.effort, self.pool)
-        chances = iter(held_out)
-        for own, verdict in proposed:
-            own[:] = [one._replace(chance=next(chances)) for one in own]
-            verdict.frames = [ScoredFrame(one.frame, one.chance) for one in own]
-        return ranker
+        return table.fit(self.growth, self.effort, self.pool), proposed
 
-    def _rank_changes(self) -> Ranker:
+    def _rank_changes(self) -> Fitting:
         table, proposed = Table(), []
         for number, (lesson, turns) in enumerate(self.ranked):
             if all(answer.change is None for answer in lesson.answers):
@@ -189,11 +194,11 @@ class _Training:
                     right = move.key in change and equivalent(change[move.key], move.value or None)
                     table.add(row, right, lesson.fold)
                 proposed.append((moves, self.verdicts[number][at]))
-        ranker, held_out = table.fit(self.growth, self.effort, self.pool)
-        chances = iter(held_out)
+        fitting = table.fit(self.growth, self.effort, self.pool)
+        chances = fitting.held_out()
         for moves, verdict in proposed:
             verdict.changes = as_options(moves, islice(chances, len(moves)))
-        return ranker
+        return fitting
 
     def _outcomes(self, speaker: Speaker) -> Iterator[tuple[tuple[float, ...], bool]]:
         for number, at, _, answer in self._turns_of(speaker):
