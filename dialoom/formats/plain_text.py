@@ -33,7 +33,7 @@ class PlainText(Format):
 
     def recognises(self, source: Source) -> bool:
         suffixes = (".txt", ".text", ".log", "") if source.named else (".txt",)
-        return source.suffix in suffixes and not source.is_json and "\0" not in source.opening
+        return source.suffix in suffixes and not source.is_json and "\0" not in source.opening[:6]
 
     def read(self, source: Source) -> Iterator[Dialogue]:
         lines = source.opening.lstrip("\ufeff").splitlines()[:300]

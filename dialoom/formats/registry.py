@@ -22,11 +22,11 @@ _BUILT_IN = {
     "rasa": "rasa:Rasa",
     "parquet": "parquet:Parquet",
     "xlsx": "xlsx:Xlsx",
-    "penman": "penman_graphs:Penman",
     "bio": "bio:Bio",
     "bio-multi": "bio:MultiLabelBio",
     "bio-convlab": "bio:ConvLabBio",
     "bio-seq": "bio:SeqBio",
+    "penman": "penman_graphs:Penman",
     "csv": "csv_table:Csv",
     "text": "plain_text:PlainText",
 }

@@ -43,9 +43,11 @@ class Sgd(ServiceFormat):
                 report.dropped("frames with neither an intent nor a span")
             elif value_of(frame, turn.text) != turn.text[frame.start : frame.end]:
                 report.dropped("values that differ from their span's words")
-            if frame.span:
-                mark = {"slot": frame.slot or "", "start": frame.start, "exclusive_end": frame.end}
+            if frame.span and frame.slot:
+                mark = {"slot": frame.slot, "start": frame.start, "exclusive_end": frame.end}
                 part["slots"].append(mark)
+            elif frame.span:
+                report.dropped("spans with no slot")
         return parts
 
 

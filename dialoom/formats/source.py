@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import math
 import re
 import shutil
 import tempfile
@@ -22,6 +23,7 @@ from dialoom.formats.jsonstream import CHUNK, JsonStream, PlacedError, check_dec
 from dialoom.formats.report import Report
 
 HEAD_BYTES = 2**16
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GZIP_MAGIC = b"\x1f\x8b"
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\[\]])')
 _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -236,9 +238,10 @@ class Source:
         with self.open() as stream:
             sample = stream.read(limits.MAX_RECORD_LENGTH)
             if stream.read(1):
-                sample = sample[: sample.rfind(b"\n") // 2 * 2]
-        best = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        return best.encoding if best else "utf_8"
+                sample = sample[: (sample.rfind(b"\n") + 1) // 2 * 2]
+        # The order decides, since short or odd text that is valid UTF-8 can score better otherwise.
+        fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+        return min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
 
     def _advance(self, count: int) -> None:
         self.on_progress(min(1, count / max(1, self.size)))

@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from dialoom.dialogue import Dialogue
 from dialoom.errors import DialoomError
@@ -83,11 +83,15 @@ def _produce(
     else:
         result = folder / f"dialogues{writer.extension}"
         with result.open("wb") as out:
-            if packing == ".gz":
-                with gzip.GzipFile("", "wb", 6, out, mtime=0) as packed:
-                    writer.write(dialogues, cast(IO[bytes], packed), report)
-            else:
-                writer.write(dialogues, out, report)
+            writer.write(dialogues, out, report)
+    if packing == ".gz":
+        with (
+            result.open("rb") as content,
+            (scratch / "packed.gz").open("wb") as out,
+            gzip.GzipFile("", "wb", 6, out, mtime=0) as packed,
+        ):
+            shutil.copyfileobj(content, packed)
+        return scratch / "packed.gz"
     if packing != ".zip":
         return result
     with zipfile.ZipFile(scratch / "packed.zip", "w") as archive:
