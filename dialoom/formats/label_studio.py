@@ -169,7 +169,7 @@ def _text_key(data: Record, results: list[Record]) -> str:
         return talks[0]
     if not texts:
         raise InputError("the task's data has no text")
-    regions = [checked(r["value"], _Region) for r in results if r.get("type") == "labels"]
+    regions = [checked(r.get("value"), _Region) for r in results if r.get("type") == "labels"]
     targets = {result.get("to_name") for result in results}
 
     def fit(key: str) -> tuple[int, bool, bool, int]:

@@ -8,7 +8,6 @@ System: For which day?
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import IO
 
 from dialoom.dialogue import Dialogue, Turn
@@ -37,13 +36,13 @@ class PlainText(Format):
 
     def read(self, source: Source) -> Iterator[Dialogue]:
         lines = source.opening.lstrip("\ufeff").splitlines()[:300]
-        names = [_name(line) for line in lines]
+        names = _names(lines)
         if not _is_transcript([n for n, line in zip(names, lines, strict=True) if line.strip()]):
             for line in source.lines():
                 if line.strip():
                     yield Dialogue(turns=[Turn("user", line.strip())])
             return
-        for block in _blocks(source, gap=2 if _is_double_spaced(lines) else 1):
+        for block in _blocks(source, gap=2 if _is_double_spaced(lines, names) else 1):
             cast = Cast([name for _, name, _, _ in block], source.report)
             turns = []
             for place, name, text, time in block:
@@ -65,9 +64,18 @@ class PlainText(Format):
                 out.write((label.lstrip() + "\n  ".join(lines) + "\n").encode())
 
 
-def _name(line: str) -> str | None:
-    spoken = _SPOKEN.match(line)
-    return spoken[2].lower() if spoken else None
+def _names(lines: list[str]) -> list[str | None]:
+    """Each line's speaker, if it seems to have one."""
+    found = [(line, _SPOKEN.match(line)) for line in lines]
+    margin = min((_depth(line) for line, spoken in found if spoken), default=0)
+    names = [s[2].lower() if s and _depth(line) < margin + 2 else None for line, s in found]
+    if _has_both_roles(set(filter(None, names))):
+        return [name if name in SPEAKERS else None for name in names]
+    return names
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _is_transcript(names: list[str | None]) -> bool:
@@ -78,10 +86,10 @@ def _is_transcript(names: list[str | None]) -> bool:
     return named.total() > max(1, 0.6 * len(names)) and len(named) <= max(2, named.total() / 2)
 
 
-def _is_double_spaced(lines: list[str]) -> bool:
+def _is_double_spaced(lines: list[str], names: list[str | None]) -> bool:
     """With a blank line after every turn, it takes two to end a dialogue."""
-    adjoining = any(first.strip() and _name(second) for first, second in pairwise(lines))
-    return not adjoining and len(set(filter(None, map(_name, lines)))) > 1
+    adjoining = any(line.strip() and name for line, name in zip(lines, names[1:], strict=False))
+    return not adjoining and len(set(filter(None, names))) > 1
 
 
 def _blocks(source: Source, gap: int) -> Iterator[list[_Line]]:
@@ -97,7 +105,7 @@ def _blocks(source: Source, gap: int) -> Iterator[list[_Line]]:
             yield block
             block, names, source.place = [], set(), place
         blank = 0
-        depth = len(line) - len(line.lstrip())
+        depth = _depth(line)
         spoken = None if block and depth >= indent + 2 else _SPOKEN.match(line.rstrip())
         # Once both speakers are known, a line such as "Address: 4 Mill Road" is more of the turn.
         if spoken and (spoken[2].lower() in SPEAKERS or not _has_both_roles(names)):
