@@ -80,11 +80,16 @@ def _description_cues(
 ) -> Iterator[tuple[tuple[str, ...], Subject, float]]:
     """A word says the less, the more kinds of slot it describes."""
     words = {subject: sorted(set(phrase_words(text))) for subject, text in descriptions.items()}
-    described = defaultdict(set)
+    described: dict[str, list[Subject]] = defaultdict(list)
     for subject, own in words.items():
         for word in own:
-            described[word].add(subject.slot or subject.domain)
+            described[word[: _STEM + 1]].append(subject)
     for subject, own in words.items():
         for word in own:
-            if len(word) >= _STEM and len(described[word]) <= 2:
-                yield (word,), subject, 0.6 / len(described[word])
+            users = described[word[: _STEM + 1]]
+            kinds = len({one.slot or one.domain for one in users})
+            if len(word) >= _STEM and kinds <= 2:
+                yield (word,), subject, 0.6 / kinds
+            elif not subject.slot and kinds > 2 and len({one.domain for one in users}) == 1:
+                # A word that one domain keeps using, and no other does, all but names it.
+                yield (word,), subject, 0.6

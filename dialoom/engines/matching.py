@@ -1,5 +1,6 @@
 """Guessing a dialogue's topics and values from names alone, with fixed weights."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from math import exp
@@ -84,15 +85,21 @@ class Matching:
             elif subject.domain:
                 named[subject.domain] = max(weight for _, weight in places)
         for span, mentions in reading.mentions.items():
+            tabled = any(one.meaning.source == "kb" for one in mentions)
             for _, quality, meaning in () if reading.is_nested(span) else mentions:
                 if meaning.tag in self._layout.slots:
                     pointer, domain = pointers[span[0]], meaning.tag[0]
-                    pointer[domain] = max(pointer.get(domain, 0), quality**3)
+                    # A name is about its own table first, though a taxi may go there too.
+                    lent = tabled and meaning.source != "kb" and self._is_open(meaning.tag)
+                    pointer[domain] = max(pointer.get(domain, 0), quality**3 * (0.3 if lent else 1))
         implied: Belief = defaultdict(float)
         for pointer in pointers.values():
             for domain, weight in pointer.items():
                 implied[domain] += weight / len(pointer) ** 0.5
         return named, implied
+
+    def _is_open(self, key: SlotKey) -> bool:
+        return self._layout.kinds[key] == "text"
 
     def _guesses(
         self, reading: Reading, hints: Hints, asked: Hints, belief: Belief, goal: Goal | None
@@ -127,10 +134,11 @@ class Matching:
             if slot is None:
                 continue
             subject = Subject(*key)
-            near = max(
-                (w * _nearness(at, mention.span) for at, w in hints.get(subject, ())), default=0
-            )
-            near += 0.15 * max((weight for _, weight in asked.get(subject, ())), default=0)
+            places = hints.get(subject, [])
+            closest = bisect_left(places, (mention.span[0],))
+            nearby = places[max(0, closest - 4) : closest + 4]
+            near = max((weight * _nearness(at, mention.span) for at, weight in nearby), default=0)
+            near += 0.15 * max((weight for _, weight in asked.get(subject, [])[-8:]), default=0)
             if tag[0] == SHAPE:
                 alone = tag[1] == "time" or len(self._layout.of_kind[tag[1]]) == 1
                 yield key, (0.5 if alone else 0.08) + 3 * near

@@ -1,9 +1,11 @@
 """A turn cut into words, with the values that it mentions."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 from dialoom.dialogue import DONTCARE, Dialogue, Turn
@@ -94,8 +96,9 @@ class Reading:
         return self.text[start:end]
 
     def words_at(self, start: int, end: int) -> Span | None:
-        touched = [at for at, word in enumerate(self.offsets) if word[0] < end and start < word[1]]
-        return (touched[0], touched[-1] + 1) if touched else None
+        first = bisect_right(self.offsets, start, key=itemgetter(1))
+        last = bisect_left(self.offsets, end, key=itemgetter(0))
+        return (first, last) if first < last else None
 
 
 def shapes(words: list[str]) -> Iterator[tuple[Span, Meaning]]:

@@ -142,7 +142,8 @@ def _choose_change(
             continue
         total = sum(option.score for option in options)
         scale = 1 / max(total + 0.01, 1)
-        keep = Option(held and preferred(held), 1 - total * scale, "conversation" if held else "")
+        kept = preferred(held) if held else None
+        keep = Option(kept, 1 - total * scale, "conversation" if held else "")
         options = [Option(one.value, one.score * scale, one.source) for one in options]
         if options[0].score * (1 - CHOOSE_VALUE) > keep.score * CHOOSE_VALUE:
             change[domain, slot] = options[0].value

@@ -150,11 +150,11 @@ class Mover:
         claim = _claim(self._now, move.key, folded)
         belief = self._turn.belief.get(move.key[0], 0)
         implied = self._turn.labels.get(("sets to", move.key[1], move.value), 0)
-        learned = max(min(claim.informed, 1), belief * claim.spanned, belief * implied)
+        learned = max(min(claim.informed, 1), belief * claim.spanned)
         doubt = 1 if claim.quality > 0.7 or claim.framed_so > 0.5 * claim.framed else 0.5
         if self._misfits(move.key, folded):
             doubt *= 0.3
-        return 0.02 + doubt * (0.6 * learned + 0.3 * claim.matched)
+        return 0.02 + max(doubt * (0.6 * learned + 0.3 * claim.matched), 0.7 * belief * implied)
 
     def _misfits(self, key: SlotKey, folded: str) -> bool:
         """Whether a value is a number or a time where the slot's are not, or the reverse."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from heapq import nlargest
 from typing import NamedTuple
 
 from dialoom.dialogue import REQUESTED, Frame
@@ -15,6 +16,8 @@ from dialoom.engines.reading import SHAPE
 from dialoom.state import SlotKey
 
 LEAST_TOPIC = 0.02
+MAX_CLAIMS = 20
+"""For one slot on one turn. Each is compared with all the others."""
 
 
 class Weighed(NamedTuple):
@@ -52,6 +55,10 @@ class Claim:
         return max(self.framed, self.spanned, self.matched)
 
 
+def _strength(entry: tuple[str, Claim]) -> float:
+    return entry[1].strength
+
+
 class Claims:
     def __init__(
         self, turn: Evidence, frames: Iterable[Weighed], memory: Memory, layout: Layout
@@ -72,7 +79,9 @@ class Claims:
         self._add_frames(frames)
         self.of_value: dict[str, dict[SlotKey, Claim]] = defaultdict(dict)
         for key, claims in self.values.items():
-            for folded, claim in claims.items():
+            if len(claims) > MAX_CLAIMS:
+                self.values[key] = dict(nlargest(MAX_CLAIMS, claims.items(), _strength))
+            for folded, claim in self.values[key].items():
                 self.of_value[folded][key] = claim
 
     def _add_span(self, span: Span, labels: Chances) -> None:

@@ -95,16 +95,16 @@ def word_features(reading: Reading) -> Iterator[Features]:
         known[first - 1].append(f"known next {kinds[0]}")
         known[last].append(f"known last {kinds[0]}")
     for at in range(count):
-        second_last, last, word, following, second_next = words[at : at + 5]
+        second_last, previous, word, following, second_next = words[at : at + 5]
         yield Features(
             [
                 f"word {word}",
-                f"-1 {last}",
+                f"-1 {previous}",
                 f"+1 {following}",
                 f"-2 {second_last}",
                 f"+2 {second_next}",
-                f"-2-1 {second_last} {last}",
-                f"-10 {last} {word}",
+                f"-2-1 {second_last} {previous}",
+                f"-10 {previous} {word}",
                 f"0+1 {word} {following}",
                 f"+1+2 {following} {second_next}",
                 f"stem {word[:_STEM]}",

@@ -45,7 +45,8 @@ class Example(NamedTuple):
 
 
 def squash(scores: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * scores)
+    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * scores)
+    return chances
 
 
 class Linear(Struct):

@@ -68,8 +68,8 @@ def _state_facts(answer: Answer, layout: Layout) -> Iterator[Fact]:
         spans = answer.value_spans.get(key, [])[:1]
         for span in spans:
             yield from _phrase_facts(answer, span, key, preferred(value), STATE)
-            for place, standard in shapes(answer.reading.words):
-                if place == span and standard.value != answer.reading.quote(span):
+            for place, standard in shapes(answer.reading.words[span[0] : span[1]]):
+                if place == (0, span[1] - span[0]) and standard.value != answer.reading.quote(span):
                     yield "standardised", str(equivalent(value, standard.value))
         if value == DONTCARE or layout.kinds.get(key) == "boolean":
             continue

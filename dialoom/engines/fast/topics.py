@@ -34,7 +34,7 @@ def topic_rows(
             plausible.update({domain: own[0] + own[1] for domain, own in nearby.items()})
         strongest = [max(column) for column in zip(*signs[at].values(), blank, strict=True)]
         later = signs[at + 2 : at + 5] if replied[at] else []
-        rows = {}
+        rows: dict[str, tuple[Row, Row]] = {}
         for domain, weight in plausible.most_common(MAX_DOMAINS):
             if weight < 0.03 and len(rows) >= 2:
                 break
