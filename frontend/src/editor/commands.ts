@@ -79,7 +79,7 @@ function promptKey(desk: Desk, open: Open, event: KeyboardEvent): boolean {
     if (choice) advisor.pick(choice, event.shiftKey);
     else if (!sheet.current) requestSubmit(desk);
     else if (focus.kind === "slot" && focus.inPanel && !typed) sheet.goTo(sheet.cursor.value);
-    else if (!typed.trim() && focus.kind !== "span") sheet.accept();
+    else if (!typed.trim() && focus.kind !== "span") open.accept();
   } else if (key === "ArrowDown" || key === "ArrowUp") {
     const step = key === "ArrowDown" ? 1 : -1;
     if (inList) advisor.moveRow(step);

@@ -1,38 +1,72 @@
 /** The likeliest fixes for a turn, which the digits pick before anything is typed. */
+import { gettext } from "../../i18n";
 import { frameScore } from "../model/doubt";
-import {
-  addFrame,
-  type Context,
-  moveDomain,
-  rankedSlots,
-  removeFrame,
-  stateOf,
-} from "../model/edits";
+import { addFrame, type Context, rankedSlots, removeFrame, stateOf } from "../model/edits";
 import { hasFrame } from "../model/labels";
-import { effective, equivalent } from "../model/state";
-import { best, type Choice, frameChoice, slotChoice } from "./choice";
+import { effective, equivalent, preferred } from "../model/state";
+import {
+  best,
+  type Choice,
+  copyOf,
+  domainChoice,
+  frameChoice,
+  slotChoice,
+  stateOnly,
+} from "./choice";
 
 const WORTH_SHOWING = 0.02;
+/** They are under every turn, so there are few enough to take in at a glance. */
+const MOST_FIXES = 5;
+
+/**
+ * A fix of the frames as up to two choices: with its state change, as far as the model expects that
+ * too, and without it.
+ */
+function withAndWithoutState(context: Context, choice: Choice): Choice[] {
+  const { add, remove, set = [] } = choice.edit;
+  if (!set.length) return [choice];
+  const ranked = rankedSlots(context.labels);
+  const chances = set.map(
+    ([key, value]) =>
+      ranked.get(key)?.find((option) => equivalent(option.value, value))?.score ?? 0,
+  );
+  const both = Math.min(choice.weight, Math.max(Math.min(...chances), choice.weight / 4));
+  const share = (weight: number) => ({ weight, score: choice.score && weight });
+  return [
+    { ...choice, ...share(both) },
+    {
+      ...choice,
+      ...share(choice.weight - both),
+      edit: { add, remove },
+      remark: gettext("frame only"),
+    },
+  ];
+}
 
 function frameFixes(context: Context): Choice[] {
-  const { labels } = context;
+  const { labels, after } = context;
   const { frames: offered, ranking } = labels.suggested;
-  const additions = (ranking.frames ?? []).map(({ frame, score }) => {
-    const rejected = hasFrame(offered, frame);
-    return frameChoice(frame, addFrame(context, frame), rejected ? WORTH_SHOWING : score, score);
+  const additions = (ranking.frames ?? []).map(({ frame, score }) =>
+    hasFrame(offered, frame)
+      ? frameChoice(frame, addFrame(context, frame), WORTH_SHOWING)
+      : frameChoice(frame, addFrame(context, frame), score, score),
+  );
+  const untouched = (labels.frames ?? []).filter((frame) => hasFrame(offered, frame));
+  const removals = untouched.map((frame) => {
+    const score = 1 - (frameScore(labels, frame) ?? 1);
+    return { edit: removeFrame(context, frame), alone: { remove: [frame] }, weight: score, score };
   });
-  const removals = (labels.frames ?? [])
-    .filter((frame) => hasFrame(offered, frame))
-    .map((frame) => {
-      const score = 1 - (frameScore(labels, frame) ?? 1);
-      return {
-        edit: removeFrame(context, frame),
-        alone: { remove: [frame] },
-        weight: score,
-        score,
-      };
-    });
-  return [...additions, ...removals];
+  // A frame that contradicts the state may take the state's value.
+  const agreements = untouched.flatMap((old) => {
+    const [key = "", said] = stateOf(context, old) ?? [];
+    const held = after.get(key);
+    if (!held || equivalent(held, said)) return [];
+    const frame = { ...old, value: preferred(held), canonical: undefined };
+    return [{ edit: { add: [frame], remove: [old] }, weight: 0.2 }];
+  });
+  return [...additions, ...removals, ...agreements].flatMap((choice) =>
+    withAndWithoutState(context, choice),
+  );
 }
 
 function domainFixes(context: Context): Choice[] {
@@ -49,7 +83,7 @@ function domainFixes(context: Context): Choice[] {
   return [...present].flatMap((from) =>
     [...likely]
       .filter(([to]) => !present.has(to) && !labels.edited)
-      .map(([to, weight]) => ({ edit: moveDomain(context, from, to), weight })),
+      .map(([to, weight]) => domainChoice(context, from, to, weight)),
   );
 }
 
@@ -60,12 +94,11 @@ function stateFixes(context: Context): Choice[] {
     for (const { value, score, source } of options) {
       if (score < WORTH_SHOWING || equivalent(after.get(key), value)) continue;
       const choice = slotChoice(context, key, value, { weight: score, score, source });
-      choices.push(choice, { ...choice, edit: { set: [[key, value]] }, weight: score * 0.5 });
+      choices.push(choice, stateOnly(choice, 0.5));
     }
   }
   for (const [key, { from, value }] of labels.stale ?? []) {
-    const source = `slot:${from.replace("\0", ".")}`;
-    choices.push(slotChoice(context, key, value, { weight: 2, source }));
+    choices.push(slotChoice(context, key, value, { weight: 2, source: copyOf(from) }));
   }
   const changed = new Map(effective(before, labels.change));
   for (const frame of labels.frames ?? []) {
@@ -82,5 +115,8 @@ export function alternatives(context: Context): Choice[] {
     ...(context.editsFrames ? [...frameFixes(context), ...domainFixes(context)] : []),
     ...(context.editsState ? stateFixes(context) : []),
   ];
-  return best(choices.filter(({ weight }) => weight >= WORTH_SHOWING));
+  return best(
+    choices.filter(({ weight }) => weight >= WORTH_SHOWING),
+    MOST_FIXES,
+  );
 }

@@ -6,7 +6,7 @@ import { best, type Choice, frameChoice, MOST_IN_FULL } from "./choice";
 import { labelWeights } from "./search";
 
 const adding = (context: Context, frame: Frame, weight: number): Choice =>
-  frameChoice(frame, addFrame(context, frame), weight);
+  frameChoice(frame, addFrame(context, frame, frame.slot ? undefined : []), weight);
 
 const opening = (path: Frame, title: string, weight: number): Choice => ({
   edit: {},

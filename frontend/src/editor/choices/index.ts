@@ -2,13 +2,22 @@
 import { gettext } from "../../i18n";
 import type { Frame, ScoredFrame } from "../../types";
 import type { Focus } from "../model/doubt";
-import { addFrame, type Context, moveDomain, removeFrame, respan, withState } from "../model/edits";
+import { addFrame, type Context, removeFrame, respan, withState } from "../model/edits";
 import { spanOf } from "../model/labels";
 import { DONTCARE, equivalent, type SlotKey, slotKey } from "../model/state";
 import { nameWords, overlap, type Span } from "../model/text";
 import { alternatives } from "./alternatives";
 import { browse } from "./browse";
-import { best, type Choice, frameChoice, MOST_CHOICES, MOST_IN_FULL, slotChoice } from "./choice";
+import {
+  best,
+  type Choice,
+  domainChoice,
+  frameChoice,
+  MOST_CHOICES,
+  MOST_IN_FULL,
+  slotChoice,
+  stateOnly,
+} from "./choice";
 import { Query } from "./query";
 import { searchFrames, searchLabels, searchSlots } from "./search";
 
@@ -68,7 +77,7 @@ function forTurn(context: Context, query: Query): Choice[] {
     for (const to of query.literal ? [] : vocabulary.domains) {
       const weight = 2 * query.fit(nameWords(to), []);
       for (const from of weight ? present : []) {
-        found.push({ edit: moveDomain(context, from, to), weight });
+        found.push(domainChoice(context, from, to, weight));
       }
     }
   }
@@ -76,7 +85,7 @@ function forTurn(context: Context, query: Query): Choice[] {
     for (const { key, value, weight, source } of searchSlots(context, query)) {
       const choice = slotChoice(context, key, value, { weight: weight * 0.7, source });
       if (equivalent(context.after.get(key), value)) continue;
-      found.push(choice, { ...choice, edit: { set: [[key, value]] }, weight: weight * 0.3 });
+      found.push(choice, stateOnly(choice, 0.4));
     }
   }
   return withNovelties(found, novelties(context, query));
@@ -159,7 +168,7 @@ function forIntent(context: Context, query: Query, focus: On<"intent">): Choice[
 }
 
 function forSlot(context: Context, query: Query, key: SlotKey): Choice[] {
-  const choose = (value: string | null, rest: Pick<Choice, "weight" | "score" | "source">) => ({
+  const choose = (value: string | null, rest: Pick<Choice, "weight" | "score" | "sources">) => ({
     ...slotChoice(context, key, value, rest),
     current: equivalent(context.after.get(key), value),
   });
@@ -167,9 +176,19 @@ function forSlot(context: Context, query: Query, key: SlotKey): Choice[] {
   const hits = searchSlots(context, query, key).filter(
     ({ value }, rank) => rank < MOST_IN_DROPDOWN || always(value),
   );
-  const found = hits.map(({ value, weight, score, source }) =>
-    choose(value, { weight, score, source }),
-  );
+  const found = hits.map(({ value, weight }) => {
+    const alike = [...hits, ...(context.candidates.get(key) ?? [])].filter((hit) =>
+      equivalent(hit.value, value),
+    );
+    const sources = [...new Set(alike.flatMap(({ source }) => source || []))];
+    const telling = sources.filter((source) => source !== "schema");
+    const score = alike.find((hit) => hit.score)?.score;
+    return choose(value, {
+      weight,
+      score,
+      sources: telling.length || always(value) ? telling : sources,
+    });
+  });
   const typed = query.literal ?? query.names;
   if (typed && !hits.some(({ value }) => equivalent(value ?? "none", typed))) {
     found.push(choose(typed, { weight: 0 }));

@@ -6,10 +6,11 @@
  */
 import type { Frame } from "../../types";
 import { type Context, optionsFor } from "../model/edits";
-import { frameKey } from "../model/labels";
-import { DONTCARE, preferred, REQUESTED, type SlotKey } from "../model/state";
+import { frameKey, spanOf } from "../model/labels";
+import { DONTCARE, equivalent, preferred, REQUESTED, type SlotKey, splitKey } from "../model/state";
 import { nameWords, overlap, type Span, words } from "../model/text";
 import type { FrameLabel, StateSlot } from "../model/vocabulary";
+import { copyOf } from "./choice";
 import { answers, type Phrase, type Query } from "./query";
 
 interface Filler {
@@ -18,6 +19,8 @@ interface Filler {
   weight: number;
   span?: Span;
   anchored?: boolean;
+  /** The words of a value that differs from its span's, which may be typed too. */
+  meaning?: string[];
   source?: string;
   score?: number;
 }
@@ -94,21 +97,81 @@ function mentionFillers({ vocabulary, utterance }: Context, slot?: StateSlot): F
   });
 }
 
-function frameFillers(context: Context, query: Query, label: FrameLabel, phrases: Phrase[]) {
+/** Values from the turns just before, such as a place that the system has offered. */
+function recentFillers({ vocabulary, earlier }: Context, slot: StateSlot): Filler[] {
+  return earlier.flatMap((utterance, age) =>
+    vocabulary
+      .mentions(utterance)
+      .filter(({ key }) => key === slot.key)
+      .slice(0, MOST_VALUES)
+      .map(({ value }) => filler(value, 0.2 * 0.8 ** age, { source: "conversation" })),
+  );
+}
+
+/** Words such as "the same day" keep their span when they are given another value. */
+function referenceFillers(context: Context, label: FrameLabel, values: Filler[]): Filler[] {
+  const { labels, utterance } = context;
+  const { intent, slot } = label.frame;
+  return (labels.frames ?? []).flatMap((frame) => {
+    const span = spanOf(frame);
+    const refers = span && !equivalent(frame.value, utterance.slice(span));
+    if (!refers || frame.intent !== intent || frame.slot !== slot) return [];
+    return values.map((found) => ({ ...found, span, weight: 0.2 }));
+  });
+}
+
+/** Typed words that stand for a value, as "same day" stands for the day that the state holds. */
+function meaningFillers(context: Context, slot: StateSlot, phrases: Phrase[], terms: string[]) {
+  const { vocabulary, after } = context;
+  const held = [...after]
+    .filter(([key]) => splitKey(key)[1] === slot.slot.name)
+    .map(([key, value]) => filler(preferred(value), key === slot.key ? 0.04 : 0.03));
+  return phrases
+    .filter(({ value }) => vocabulary.spelling(slot.key, value) === undefined)
+    .slice(0, MOST_VALUES)
+    .flatMap((phrase) => {
+      const rest = terms.filter((term) => !answers([term], phrase.words));
+      const named = rest.length ? [filler(DONTCARE, 0.03), ...knownFillers(slot, rest, 0.02)] : [];
+      return [...(phrase.words.length > 1 || rest.length ? held : []), ...named].map(
+        ({ value, weight, words: meaning }): Filler => ({
+          ...phrase,
+          value,
+          meaning,
+          anchored: true,
+          weight: weight * 0.9 ** phrase.words.length,
+        }),
+      );
+    });
+}
+
+function frameFillers(
+  context: Context,
+  query: Query,
+  label: FrameLabel,
+  phrases: Phrase[],
+): Filler[] {
   const { vocabulary } = context;
   const slot = vocabulary.stateSlot(label.frame);
   const asks = vocabulary.asks(label.frame);
   const said = [...mentionFillers(context, slot), ...phraseFillers(phrases, slot, 0.08)];
+  const terms = query.beyond(label.words);
   const implied = [
     filler(DONTCARE, 0.03),
-    ...knownFillers(slot, query.beyond(label.words), slot?.slot.type === "boolean" ? 0.3 : 0.01),
+    ...knownFillers(slot, terms, slot?.slot.type === "boolean" ? 0.3 : 0.01),
   ];
   const { literal } = query;
   if (literal) {
     const spans = said.map((found) => ({ ...found, value: literal, anchored: true }));
     return [...spans, { value: literal, words: [], weight: 0.3 }];
   }
-  const stated = [...said, ...(label.frame.intent ? implied : [])];
+  const stated = [
+    ...said,
+    ...referenceFillers(context, label, implied),
+    ...(slot && vocabulary.intentOf(label.frame)?.informs
+      ? meaningFillers(context, slot, phrases, terms)
+      : []),
+    ...(label.frame.intent ? implied : []),
+  ];
   return [
     ...stated.map((found) => (asks ? { ...found, weight: found.weight * 0.02 } : found)),
     ...(label.frame.intent ? [filler(REQUESTED, asks ? 0.4 : 0.002)] : []),
@@ -136,8 +199,10 @@ export function searchFrames(context: Context, query: Query): FrameHit[] {
     const terms = query.beyond(label.words);
     const prior = weightOf(label.frame);
     for (const found of frameFillers(context, query, label, phrases)) {
-      if (!answers(terms, found.words)) continue;
-      const weight = prior * found.weight * query.fit(label.words, found.words, found.anchored);
+      const meaning = found.meaning ?? [];
+      if (!answers(terms, [...found.words, ...meaning])) continue;
+      const fit = query.fit([...label.words, ...meaning], found.words, found.anchored);
+      const weight = prior * found.weight * fit;
       hits.push({ frame: { ...label.frame, value: found.value ?? "", ...found.span }, weight });
     }
   }
@@ -196,14 +261,22 @@ export function searchSlots(context: Context, query: Query, only?: SlotKey): Slo
     const label = only ? [] : slot.words;
     const terms = query.beyond(label);
     const carried = before.get(slot.key);
+    const stale = context.labels.stale?.get(slot.key);
     const fillers: Filler[] = query.literal
       ? [{ value: query.literal, words: [], weight: 0.3 }]
       : [
           ...optionsFor(context, slot.key).map(({ value, score, source }) => ({
-            ...filler(value ?? "none", 0.04 + score, { source, score }),
+            ...filler(value ?? "none", (source === "schema" ? 0.03 : 0.04) + score, {
+              source,
+              score,
+            }),
             value,
           })),
           ...mentionFillers(context, slot).filter(({ source }) => source),
+          ...recentFillers(context, slot),
+          ...(stale?.value
+            ? [filler(preferred(stale.value), 2, { source: copyOf(stale.from) })]
+            : []),
           ...(carried ? [filler(preferred(carried), 0.1, { source: "earlier" })] : []),
           { value: null, words: ["none"], weight: after.has(slot.key) ? 0.15 : 0.02 },
           filler(DONTCARE, 0.04),

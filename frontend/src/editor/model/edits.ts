@@ -32,6 +32,8 @@ export interface Edit {
 export interface Context {
   vocabulary: Vocabulary;
   utterance: Utterance;
+  /** The last few turns before it, the latest first. */
+  earlier: Utterance[];
   labels: Labels;
   before: Slots;
   after: Slots;
@@ -140,7 +142,9 @@ function rivals({ labels }: Context, frame: Frame): Frame[] {
     if (other.intent === frame.intent && !other.slot && frame.slot) return true;
     if (labels.accepted || !hasFrame(labels.suggested.frames, other)) return false;
     const otherSpan = spanOf(other);
-    if (span && otherSpan) return overlap(span, otherSpan);
+    const repeats = other.slot === frame.slot && equivalent(other.value, frame.value);
+    if (span && otherSpan)
+      return overlap(span, otherSpan) || (repeats && other.intent === frame.intent);
     if (other.slot !== frame.slot) return !frame.slot && other.intent === frame.intent;
     return other.intent === frame.intent || equivalent(other.value, frame.value);
   });

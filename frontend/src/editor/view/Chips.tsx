@@ -133,7 +133,7 @@ export function Chips({ labels, change, focus, showsDomain, select, remove }: Pr
         domainItem(labels),
         "active",
         <>
-          <span class="slot">{gettext("active")}</span> <ValueText value={labels.domain} />
+          <span class="slot">{gettext("active domain")}</span> <ValueText value={labels.domain} />
         </>,
       )}
     </span>
@@ -143,7 +143,7 @@ export function Chips({ labels, change, focus, showsDomain, select, remove }: Pr
       {acts.length > 0 && <div class="chips">{acts}</div>}
       {(changes.length > 0 || activeDomain) && (
         <div class="chips state-line">
-          <span class="visually-hidden">{gettext("State change:")}</span>
+          {changes.length > 0 && <span class="heading lead">{gettext("state")}</span>}
           {changes}
           {activeDomain}
         </div>

@@ -104,7 +104,7 @@ export function ChoiceText(props: { context: Context; choice: Choice; valueOnly:
   const main = choice.slot && (
     <Setting slot={choice.slot[0]} value={choice.slot[1]} valueOnly={valueOnly} />
   );
-  const outside = choice.slot && !choice.source && isOutsideList(context, choice.slot);
+  const outside = choice.slot && !choice.sources?.length && isOutsideList(context, choice.slot);
   return (
     <>
       <span class="effects">
@@ -114,10 +114,11 @@ export function ChoiceText(props: { context: Context; choice: Choice; valueOnly:
         {!main && !frames.length && domain !== undefined && <ValueText value={domain} />}
       </span>
       <span class="about">
+        {choice.remark && <i>{choice.remark}</i>}
         {choice.current && <span class="badge ok">{gettext("current")}</span>}
         {choice.novel && <span class="badge warn">{gettext("new name")}</span>}
         {outside && !choice.novel && <span class="badge warn">{gettext("not in the list")}</span>}
-        {choice.source && <span class="source">{sourceName(choice.source)}</span>}
+        <span class="source">{choice.sources?.map(sourceName).join(", ")}</span>
         {(choice.score ?? 0) >= 0.005 && <span class="score">{percent(choice.score ?? 0)}</span>}
       </span>
     </>

@@ -20,7 +20,7 @@ const sections = (): [string, [keys: string, meaning: string][]][] => [
       ["=", gettext("Give an exact value")],
       ["← →", gettext("Select a frame or a state change")],
       ["Delete", gettext("Remove it")],
-      ["Shift+Enter Shift+Delete", gettext("The same, without the linked changes")],
+      ["Shift", gettext("With Enter, Delete or a click: without the linked changes")],
       ["Ctrl+Z Ctrl+Y", gettext("Undo, redo")],
     ],
   ],
@@ -50,7 +50,7 @@ const sections = (): [string, [keys: string, meaning: string][]][] => [
 
 export function Help() {
   return (
-    <div class="help">
+    <div class="keys">
       <p class="legend">
         <span class="chip suggested">{gettext("suggested")}</span>
         <span class="chip suggested doubtful">{gettext("doubtful")}</span>

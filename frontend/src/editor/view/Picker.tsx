@@ -8,12 +8,19 @@ import { splitKey } from "../model/state";
 import type { Open } from "../work/desk";
 import { ChoiceText } from "./ChoiceText";
 
-function invitation({ utterance, editsFrames, editsState }: Context, focus: Focus): string {
+function invitation(
+  { utterance, vocabulary, editsFrames, editsState }: Context,
+  focus: Focus,
+): string {
   const about = (text: string, name: string) => interpolate(text, { name });
   switch (focus.kind) {
     case "turn":
+      if (editsFrames && !vocabulary.intents.size)
+        return gettext("Drag over words to label them, or type them here");
       if (editsFrames) return gettext("Type a few letters of any label or value to add it");
-      return editsState ? gettext("Type a slot or a value to set it") : gettext("Enter accepts");
+      return editsState
+        ? gettext("Type a slot or a value to set it")
+        : gettext("Tab leads to the graph, and Esc back here");
     case "browse":
       if (focus.path.slot) return about(gettext("Value for %(name)s"), focus.path.slot);
       return focus.path.intent
@@ -35,7 +42,7 @@ function invitation({ utterance, editsFrames, editsState }: Context, focus: Focu
   }
 }
 
-export function Picker({ open: { sheet, advisor } }: { open: Open }) {
+export function Picker({ open: { sheet, advisor, accept } }: { open: Open }) {
   const [index, focus, typed] = [sheet.cursor.value, sheet.focus.value, sheet.typed.value];
   const [choices, row] = [advisor.choices.value, advisor.row.value];
   const field = useRef<HTMLInputElement>(null);
@@ -84,11 +91,15 @@ export function Picker({ open: { sheet, advisor } }: { open: Open }) {
           </button>
         )}
         {!inPanel && (
-          <button type="button" class="accept" tabIndex={-1} onClick={() => sheet.accept()}>
-            {gettext("Accept")} {row < 0 && !typed && <kbd aria-hidden>Enter</kbd>}
+          <button type="button" class="accept" tabIndex={-1} onClick={accept}>
+            {sheet.isSingle ? gettext("Accept and submit") : gettext("Accept")}{" "}
+            {row < 0 && !typed && <kbd aria-hidden>Enter</kbd>}
           </button>
         )}
       </div>
+      {focus.kind === "turn" && !typed && choices.length > 0 && (
+        <p class="caption">{gettext("If it is wrong, the likeliest fixes:")}</p>
+      )}
       <div
         id="choices"
         class="choices"

@@ -1,7 +1,7 @@
 /** Beside the transcript: the state, then the goal, the matching KB rows and the guidelines. */
 import type { ComponentChildren } from "preact";
 import { gettext, interpolate, ngettext } from "../../i18n";
-import { flatten, splitKey } from "../model/state";
+import type { State } from "../../types";
 import type { Open } from "../work/desk";
 import type { Candidates } from "../work/server";
 import { ValueText } from "./Chips";
@@ -21,6 +21,23 @@ function Section(props: { name: string; title: string; children: ComponentChildr
       <summary>{title}</summary>
       {children}
     </details>
+  );
+}
+
+function GoalValues({ state = {} }: { state?: State }) {
+  return (
+    <>
+      {Object.entries(state).map(([domain, slots]) => (
+        <p class="goal-values" key={domain}>
+          <bdi>{domain}:</bdi>
+          {Object.entries(slots).map(([slot, value]) => (
+            <span key={slot}>
+              <bdi class="muted">{slot}</bdi> <ValueText value={value} />
+            </span>
+          ))}
+        </p>
+      ))}
+    </>
   );
 }
 
@@ -80,9 +97,9 @@ function Knowledge({ open: { sheet, advisor } }: { open: Open }) {
 }
 
 export function Sidebar({ open }: { open: Open }) {
-  const { project, work } = open.sheet;
+  const { project, work, layers } = open.sheet;
   const { goal } = work.dialogue;
-  const hasState = project.layers.includes("state") && project.speakers.includes("user");
+  const hasState = layers.includes("state") && project.speakers.includes("user");
   if (!hasState && !goal && !project.guidelines) return null;
   return (
     <aside class="sidebar" aria-label={gettext("State and reference")}>
@@ -94,13 +111,9 @@ export function Sidebar({ open }: { open: Open }) {
               {goal.text}
             </p>
           )}
-          <ul class="goal-values">
-            {[...flatten(goal.state)].map(([key, value]) => (
-              <li key={key}>
-                <bdi class="muted">{splitKey(key).join(" ")}</bdi> <ValueText value={value} />
-              </li>
-            ))}
-          </ul>
+          <GoalValues state={goal.state} />
+          {goal.fallback && <p class="muted">{gettext("Tried first:")}</p>}
+          <GoalValues state={goal.fallback} />
         </Section>
       )}
       <Knowledge open={open} />

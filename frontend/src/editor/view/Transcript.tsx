@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { gettext, interpolate, ngettext } from "../../i18n";
 import type { Frame } from "../../types";
-import { focusPrompt, PROMPT_ID, requestSubmit } from "../commands";
+import { focusPrompt, PROMPT_ID, panel, requestSubmit } from "../commands";
 import { spanOf } from "../model/labels";
 import { effective, type Slots } from "../model/state";
 import { overlap, type Span, sameSpan } from "../model/text";
@@ -92,6 +92,7 @@ function Finish({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
   useLayoutEffect(() => {
     if (isCurrent) button.current?.focus({ preventScroll: true });
   }, [isCurrent]);
+  if (sheet.isSingle && !isCurrent) return null;
   return (
     <div class={isCurrent ? "finish current" : "finish"}>
       <button
@@ -147,7 +148,7 @@ export function Transcript({ desk, open }: { desk: Desk; open: Open }) {
     if (top < Math.min(rest, 60) || top > Math.max(rest, room - row.offsetHeight - 160)) {
       pane.scrollTop = row.offsetTop - rest;
     }
-  }, [sheet, cursor]);
+  }, [sheet, cursor, panel.value]);
 
   return (
     <section

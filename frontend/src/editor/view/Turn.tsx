@@ -54,7 +54,7 @@ export function TurnView({ open, index, labels, change, isCurrent, carried, note
   const { speaker } = labels.source;
   const annotated = sheet.isAnnotated(index);
   const focus = isCurrent ? sheet.focus.value : undefined;
-  const hasState = speaker === "user" && sheet.project.layers.includes("state");
+  const hasState = speaker === "user" && sheet.layers.includes("state");
   const [name, sign, text] = standing(labels);
   const shown = annotated ? labels : { ...labels, frames: null };
   return (

@@ -72,12 +72,14 @@ export function UtteranceView({ utterance, labels, highlight }: Props) {
   for (const cluster of clusters) {
     parts.push(
       pieces(done, cluster.start, []),
-      <ruby>
-        {pieces(cluster.start, cluster.end, cluster.marks)}
-        <rt aria-hidden>
-          {cluster.marks.map(({ frame }) => frame.slot ?? frame.intent).join(" · ")}
-        </rt>
-      </ruby>,
+      <span class="labelled">
+        <ruby>
+          {pieces(cluster.start, cluster.end, cluster.marks)}
+          <rt aria-hidden>
+            {cluster.marks.map(({ frame }) => frame.slot ?? frame.intent).join(" · ")}
+          </rt>
+        </ruby>
+      </span>,
     );
     done = cluster.end;
   }

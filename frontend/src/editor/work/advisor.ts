@@ -94,7 +94,7 @@ export class Advisor {
       effect(() => {
         const turn = sheet.cursor.value;
         sheet.fixes.value;
-        if (!sheet.project.layers.includes("state") || turn === sheet.end) return;
+        if (!sheet.layers.includes("state") || turn === sheet.end) return;
         return this.ask(120, async (signal) => {
           const answer = await server.candidates(id, { dialogue: sheet.dialogue(), turn }, signal);
           this.candidates.value = { ...answer, turn };

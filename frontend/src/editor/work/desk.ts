@@ -13,6 +13,8 @@ export interface Open {
   sheet: Sheet;
   advisor: Advisor;
   courier: Courier;
+  /** Accepts the current turn and goes on. */
+  accept(): void;
 }
 
 const RETRY_MS = 2000;
@@ -221,7 +223,13 @@ export class Desk {
     };
     const courier =
       held ?? new Courier(work.assignment, work.version, this.shelf.keyFor(work.assignment));
-    return { sheet, advisor, courier };
+    const accept = () =>
+      batch(() => {
+        sheet.markAccepted([sheet.cursor.value]);
+        if (sheet.isSingle) this.submit();
+        else sheet.step(1);
+      });
+    return { sheet, advisor, courier, accept };
   }
 
   private save(submit = false): void {

@@ -1,6 +1,6 @@
 /** One dialogue being edited: its labels, the cursor, and the history of both. */
 import { batch, computed, signal } from "@preact/signals";
-import type { Dialogue, Frame, Option } from "../../types";
+import type { Dialogue, Frame, Layer, Option } from "../../types";
 import { doubtsOf, type Focus, itemsOf, sameFocus } from "../model/doubt";
 import { applyEdit, type Context, type Edit, withState } from "../model/edits";
 import {
@@ -25,6 +25,7 @@ const TURN: Focus = { kind: "turn" };
 const NO_CANDIDATES = new Map<SlotKey, Option[]>();
 /** After this long on a turn the person has begun to read it, and it must hold still. */
 const SETTLING_MS = 700;
+const RECENT_TURNS = 5;
 
 export class Sheet {
   readonly turns = signal<Labels[]>([]);
@@ -42,6 +43,7 @@ export class Sheet {
   readonly fixes = signal(0);
   readonly seen = new Set<number>();
   readonly utterances: Utterance[];
+  readonly layers: Layer[];
   private arrived = performance.now();
   private lastTag = { tag: "", at: 0 };
 
@@ -56,11 +58,18 @@ export class Sheet {
     this.utterances = turns.map(({ source }) => new Utterance(source.text));
     for (const { frames } of turns) for (const frame of frames ?? []) vocabulary.learnFrame(frame);
     for (const { change } of turns) this.learnSlots(change?.keys() ?? []);
+    const tracksState = !this.isSingle || vocabulary.slots.size > 0;
+    this.layers = project.layers.filter((layer) => layer !== "state" || tracksState);
     this.cursor.value = this.unchecked()[0] ?? this.stops()[0] ?? this.end;
   }
 
   get end(): number {
     return this.utterances.length;
+  }
+
+  /** An utterance on its own, which is submitted as soon as it is accepted. */
+  get isSingle(): boolean {
+    return this.end === 1;
   }
 
   get current(): Labels | undefined {
@@ -69,8 +78,8 @@ export class Sheet {
 
   isAnnotated(index: number): boolean {
     const speaker = this.work.dialogue.turns[index]?.speaker;
-    const { speakers, layers } = this.project;
-    const hasLayer = speaker === "user" || layers.some((layer) => layer !== "state");
+    const { speakers } = this.project;
+    const hasLayer = speaker === "user" || this.layers.some((layer) => layer !== "state");
     return !!speaker && speakers.includes(speaker) && hasLayer;
   }
 
@@ -86,10 +95,11 @@ export class Sheet {
   context(index: number, candidates: Context["candidates"] = NO_CANDIDATES): Context {
     const turns = this.turns.value;
     const labels = turns[index] as Labels;
-    const { layers } = this.project;
+    const { layers } = this;
     return {
       vocabulary: this.vocabulary,
       utterance: this.utterances[index] as Utterance,
+      earlier: this.utterances.slice(Math.max(index - RECENT_TURNS, 0), index).reverse(),
       labels,
       before: this.states.value[index] as Slots,
       after: this.states.value[index + 1] as Slots,
@@ -101,7 +111,7 @@ export class Sheet {
   }
 
   dialogue(): Dialogue {
-    return writeLabels(this.work.dialogue, this.turns.peek(), this.project.layers);
+    return writeLabels(this.work.dialogue, this.turns.peek(), this.layers);
   }
 
   goTo(index: number, focus: Focus = TURN): void {
@@ -153,13 +163,6 @@ export class Sheet {
     const ahead = doubts.find(({ index }) => (index - cursor) * direction >= 0);
     const next = (here < 0 ? ahead : doubts[here + 1]) ?? doubts[0];
     if (next) this.goTo(next.index, next.focus);
-  }
-
-  accept(): void {
-    batch(() => {
-      this.markAccepted([this.cursor.value]);
-      this.step(1);
-    });
   }
 
   /** A turn that never came on screen is not checked, so the cursor goes to the first of those. */
