@@ -62,7 +62,7 @@ class Format:
 def checked(value: Any, shape: type[Shape]) -> Shape:
     """``value`` as a ``shape``, or an error that names the field at fault."""
     try:
-        return msgspec.convert(value, shape)
+        return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at ")
         cause = cause.replace("Object missing required field", "missing the field")

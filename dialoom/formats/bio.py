@@ -80,7 +80,7 @@ class Bio(Format):
             for word, span, tag in zip(words, places, sentence.tags, strict=True)
         ]
         turn = Turn("user", text, tags_to_frames(text, tokens, labels, projection))
-        piece = place(turn, fields, fields.pop("id", None))
+        piece = place(turn, fields, fields.pop("id", None), source)
         kept: Record = {"tokens": [] if words == text.split() else words}
         kept |= {"columns": sentence.columns} if any(sentence.columns) else {}
         turn.meta = self.keep(kept | ({"comments": fields} if fields else {}))

@@ -13,7 +13,7 @@ from dialoom.validation import MAX_TURN_LENGTH
 
 NO_INTENT = "UNK"
 _TAG = re.compile(r"O|[BIESLU]-.+")
-_COMMENT = re.compile(r"#\s*([\w.-]+) ?(?:=|:(?=\s|$)) ?(.*)")
+_COMMENT = re.compile(r"#\s*([\w.-]+)\s?(?:=|:(?=\s|$))\s?(.*)")
 _SUFFIXES = (".conll", ".conllu", ".bio", ".iob", ".iob2")
 
 
@@ -31,7 +31,7 @@ def layout_of(source: Source) -> Callable[[Source], Iterator[Sentence]] | None:
         return _seq
     if source.is_json or source.suffix == ".csv":
         return None
-    lines = [line.strip() for line in source.opening.lstrip("\ufeff").splitlines()[:300]]
+    lines = [line.strip() for line in source.opening.splitlines()[:300]]
     rows = [_cells(line) for line in lines if line and not line.startswith("#")]
     if 2 * sum(len(row) == 2 and _are_tags(row[1].split()) for row in rows) > len(rows) and any(
         len(row) == 2 and len(row[1].split()) > 1 and _are_tags(row[1].split()) for row in rows

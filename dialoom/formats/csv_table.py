@@ -22,12 +22,12 @@ class Csv(Format):
     holds = EVERYTHING
 
     def recognises(self, source: Source) -> bool:
-        if source.is_json or is_workbook(source) or "\0" in source.opening[:100]:
+        if source.is_json or is_workbook(source):
             return False
         if source.suffix in (".csv", ".tsv"):
             is_alone = source.named or len(source.others) == 1
-            return is_alone or bool(source.columns) or layout(source, is_header)[1]
-        first = source.opening.lstrip("\ufeff\r\n").partition("\n")[0]
+            return is_alone or bool(source.columns) or is_header(layout(source, is_header)[1])
+        first = source.opening.lstrip().partition("\n")[0]
         return source.suffix == ".txt" and "\t" in first and is_header(first.split("\t"))
 
     def read(self, source: Source) -> Iterator[Dialogue]:

@@ -81,7 +81,7 @@ class _Finder:
     def _file(self, path: Path, name: str) -> Source:
         path = _placed(path)
         if path not in self._files:
-            source = Source(name, path.stat().st_size, partial(path.open, "rb"), self._report)
+            source = Source(name, path.stat().st_size, lambda: path.open("rb"), self._report)
             source.beside = partial(self._file_beside, path)
             self._files[path] = source
         self._files[path].name = name
@@ -92,7 +92,9 @@ class _Finder:
         near = [beside, beside.with_name(f"{beside.name}.gz")]
         given = [other for other in self._named if other.name.removesuffix(".gz") == name]
         found = next((file for file in near + given if file.is_file()), None)
-        return found and (self._files.get(_placed(found)) or self._file(found, found.name))
+        if found is None:
+            return None
+        return self._files.get(_placed(found)) or self._file(found, found.name)
 
     def _unpack(self, source: Source, path: Path) -> list[Source]:
         with source.blamed():

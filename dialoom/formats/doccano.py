@@ -76,7 +76,7 @@ class Doccano(Format):
             spans = [frame for frame in frames if frame.slot]
             turn.frames = with_intents(spans, (frame.intent or "" for frame in frames))
         rest = others(record, text_key, *_LABEL_KEYS)
-        piece = place(turn, rest, rest.get("id"))
+        piece = place(turn, rest, rest.get("id"), source)
         turn.meta = self.keep(kept | ({"rest": rest} if rest else {}))
         return piece
 
@@ -95,7 +95,7 @@ class Doccano(Format):
         intents, spans = intents_and_spans(turn, report, overlaps=True)
         if any(max(turn.text[: frame.end]) > "\uffff" for frame in spans):
             report.note("Turns with spans after an emoji, which doccano's page shows shifted")
-        key = kept.get("key") if kept.get("key") in _LABEL_KEYS[:4] else "label"
+        key = kept["key"] if kept.get("key") in _LABEL_KEYS[:4] else "label"
         if "details" in kept:
             cats = [Frame(intent) for intent in intents if key == "annotations"]
             record[key] = _as_objects(spans + cats, kept["details"])
@@ -147,7 +147,7 @@ def _as_objects(frames: list[Frame], details: dict[str, list[Record]]) -> list[R
     objects = []
     for frame in frames:
         name, found = frame.slot or frame.intent, waiting[span_key(frame)]
-        label = dict(found.pop(0)) if found else {"id": (next_id := next_id + 1)}
+        label: Record = dict(found.pop(0)) if found else {"id": (next_id := next_id + 1)}
         if str(label.get("label")) != name:
             label["label"] = name
         span = {"start_offset": frame.start, "end_offset": frame.end} if frame.span else {}

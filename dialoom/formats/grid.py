@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from dialoom.errors import InputError
 from dialoom.formats import limits
@@ -61,33 +60,25 @@ def grids(source: Source, is_header: HeaderTest | None = None) -> Iterator[Grid]
         for name, rows in sheets(source):
             yield Grid(name, rows, source, is_header)
     else:
-        delimiter, _ = layout(source, is_header)
-        yield Grid(source.path.stem, _csv_rows(source, delimiter), source, is_header)
+        rows = _csv_rows(source, *layout(source, is_header))
+        yield Grid(source.path.stem, rows, source, is_header)
 
 
 def is_workbook(source: Source) -> bool:
     return source.suffix in (".xlsx", ".xlsm") or source.head.startswith(b"PK\3\4")
 
 
-def layout(source: Source, is_header: HeaderTest | None) -> tuple[str, bool]:
-    """The delimiter that gives a known header or the most even rows, and whether it is known."""
-    opening = source.opening.lstrip("\ufeff")
+def layout(source: Source, is_header: HeaderTest | None) -> tuple[str, Cells]:
+    """The delimiter that gives a known header or the most even rows, and that header."""
     scores = {}
     for delimiter in "\t" * (source.suffix == ".tsv") + _DELIMITERS:
-        parsed = csv.reader(io.StringIO(opening, newline=""), delimiter=delimiter)
+        parsed = csv.reader(io.StringIO(source.opening, newline=""), delimiter=delimiter)
         rows = list(islice((row for row in parsed if any(row)), _TITLE_ROWS)) or [[]]
         header = rows[_header_row(rows, is_header)]
         even = sum(len(row) == len(header) for row in rows) if len(header) > 1 else 0
-        scores[delimiter] = (bool(is_header and is_header(header)), even, len(header))
-    best = max(scores, key=scores.__getitem__)
-    return best, scores[best][0]
-
-
-def named_rows(grid: Grid) -> list[dict[str, Any]]:
-    return [
-        {name: cell.strip() for name, cell in zip(grid.headers, row, strict=True) if cell.strip()}
-        for row in grid
-    ]
+        scores[delimiter] = (bool(is_header and is_header(header)), even, len(header), header)
+    best = max(scores, key=lambda delimiter: scores[delimiter][:3])
+    return best, scores[best][3]
 
 
 def defused(cell: str) -> str:
@@ -95,13 +86,16 @@ def defused(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _csv_rows(source: Source, delimiter: str) -> Iterator[Cells]:
-    reader = csv.reader(source.lines(newline=""), delimiter=delimiter, strict=True)
+def _csv_rows(source: Source, delimiter: str, header: Cells) -> Iterator[Cells]:
+    is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    lines = source.lines(newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     start = 1
     try:
         for row in reader:
             source.place = f"line {start}"
-            yield [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row]
+            if not (len(row) == 1 and row[0].startswith("```")):
+                yield [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row]
             start = reader.line_num + 1
     except csv.Error as error:
         source.place = f"line {start}"

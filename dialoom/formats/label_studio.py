@@ -109,7 +109,7 @@ class LabelStudio(Format):
         }
         if annotation is not None:
             kept |= _label(turns, results, source)
-        dialogue, is_part = place(turns[0], data, record.get("id"))
+        dialogue, is_part = place(turns[0], data, record.get("id"), source)
         dialogue.turns = turns
         turns[0].meta = self.keep({k: v for k, v in (kept | {"data": data}).items() if v})
         return dialogue, is_part

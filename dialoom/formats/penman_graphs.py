@@ -54,7 +54,7 @@ class Penman(Format):
     def recognises(self, source: Source) -> bool:
         if source.is_json or source.suffix in (".csv", ".tsv"):
             return False
-        opening = source.opening.lstrip("\ufeff \t\r\n")
+        opening = source.opening.lstrip()
         is_marked = opening.startswith(("#", "(")) and bool(_OPENING.search(opening))
         return is_marked or source.suffix in (".amr", ".penman")
 
@@ -81,7 +81,7 @@ class Penman(Format):
         except GraphError as error:
             where = f"line {block.first_line + error.line - 1}, column {error.column}"
             raise PlacedError(error.cause, place=where) from None
-        piece = place(turn, fields, fields.pop("id", None))
+        piece = place(turn, fields, fields.pop("id", None), source)
         turn.meta = self.keep(fields)
         return piece
 

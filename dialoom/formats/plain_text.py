@@ -35,7 +35,7 @@ class PlainText(Format):
         return source.suffix in suffixes and not source.is_json and "\0" not in source.opening[:6]
 
     def read(self, source: Source) -> Iterator[Dialogue]:
-        lines = source.opening.lstrip("\ufeff").splitlines()[:300]
+        lines = source.opening.splitlines()[:300]
         names = _names(lines)
         if not _is_transcript([n for n, line in zip(names, lines, strict=True) if line.strip()]):
             for line in source.lines():

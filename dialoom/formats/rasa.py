@@ -68,7 +68,7 @@ class Rasa(Format):
     def recognises(self, source: Source) -> bool:
         if source.suffix not in SUFFIXES:
             return _JSON_KEY in source.sample
-        return bool(re.search(r"^\ufeff?[\"']?nlu[\"']? *:", source.opening, re.MULTILINE))
+        return bool(re.search(r"^[\"']?nlu[\"']? *:", source.opening, re.MULTILINE))
 
     def read(self, source: Source) -> Iterator[Dialogue]:
         take_schema(source, "domain.yml", "domain.yaml")

@@ -18,6 +18,9 @@ class Report:
         self.progress = 0.0
         self.schema: Schema | None = None
         self.kb: dict[str, list[Row]] = {}
+        self.headers: list[str] = []
+        self.columns: dict[str, str] = {}
+        """The headers of the last table read, and which of them held each of our fields."""
         self.counts = Counter[str]()
         self._examples: dict[str, list[str]] = {}
 

@@ -17,7 +17,7 @@ from dialoom.formats.columns import COLUMN_FIELDS, ColumnsError, guess_columns, 
 from dialoom.formats.jsonl import forgiven, parse_json
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
-from dialoom.formats.speakers import SPEAKERS, SPLITS, Cast
+from dialoom.formats.speakers import SPEAKERS, SPLITS, Cast, speaker_key
 from dialoom.formats.spool import Spool
 from dialoom.validation import MAX_TURNS
 
@@ -33,6 +33,7 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
     """A dialogue's rows need not be neighbours, as in a log of chats that ran side by side."""
     rows = iter(rows)
     columns = _columns(headers, rows, source)
+    source.report.headers, source.report.columns = headers, columns
     at = {field: headers.index(header) for field, header in columns.items()}
     extra = [(n, header) for n, header in enumerate(headers) if n not in at.values()]
     with Spool() as spool:
@@ -98,7 +99,7 @@ def _groups(
         elif "dialogue" not in at and position is not None:
             key = len(groups) if position <= last_number else key
             last_number = position
-        speakers.add(SPEAKERS.get(speaker.lower(), speaker))
+        speakers.add(SPEAKERS.get(speaker_key(speaker), speaker))
         groups.setdefault(key, array("q")).append(spool.add((source.place, row)))
     if list(groups) == [0] and last_number < 0:
         if len(speakers) == 1:
@@ -137,7 +138,7 @@ def _dialogue(
         source.place = place
         if has_speakers:
             speaker = cast.speaker(fields.get("speaker", ""))
-            if fields["speaker"].strip().lower() not in SPEAKERS:
+            if speaker_key(fields["speaker"]) not in SPEAKERS:
                 extra["speaker name"] = fields["speaker"].strip()
         else:
             # Where turns are missing from a table, their numbers still tell whose turn it is.

@@ -148,7 +148,8 @@ class Source:
     @cached_property
     def opening(self) -> str:
         """The first characters, good enough to tell the format by."""
-        return self.head.decode(json.detect_encoding(self.head), "replace")
+        text = self.head.decode(json.detect_encoding(self.head), "replace")
+        return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def is_json(self) -> bool:
@@ -241,7 +242,10 @@ class Source:
                 sample = sample[: (sample.rfind(b"\n") + 1) // 2 * 2]
         # The order decides, since short or odd text that is valid UTF-8 can score better otherwise.
         fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
-        return min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
+        encoding = min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
+        if encoding == "cp1252":
+            self.report.note("Files that are not UTF-8, read as Windows-1252", self.name)
+        return encoding
 
     def _advance(self, count: int) -> None:
         self.on_progress(min(1, count / max(1, self.size)))

@@ -10,7 +10,7 @@ from dialoom.formats.base import Record, with_unique_ids
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 from dialoom.formats.spans import intents_and_spans
-from dialoom.formats.speakers import SPEAKERS, SPLITS
+from dialoom.formats.speakers import SPEAKERS, SPLITS, speaker_key
 from dialoom.validation import MAX_TURNS
 
 _BREAK = re.compile(r"[^\S ]")
@@ -53,7 +53,7 @@ def placed(
             yield turn, fields
 
 
-def place(turn: Turn, fields: Record, own_id: Any = None) -> tuple[Dialogue, bool]:
+def place(turn: Turn, fields: Record, own_id: Any, source: Source) -> tuple[Dialogue, bool]:
     """The turn as a dialogue, and whether it may be part of a longer one.
 
     What this understands of ``fields`` is taken out of them.
@@ -64,9 +64,11 @@ def place(turn: Turn, fields: Record, own_id: Any = None) -> tuple[Dialogue, boo
         fields.pop("turn", None)
     name = fields.pop("dialogue_id", own_id)
     dialogue.id = None if name is None else str(name)
-    if speaker := SPEAKERS.get(str(fields.get("speaker")).lower()):
+    if speaker := SPEAKERS.get(speaker_key(fields.get("speaker"))):
         turn.speaker = speaker
         del fields["speaker"]
+    elif fields.get("speaker"):
+        source.note("Turns of unknown speakers, taken for the user's", str(fields["speaker"]))
     if split := SPLITS.get(str(fields.get("split")).lower()):
         dialogue.split = split
         del fields["split"]

@@ -81,10 +81,12 @@ def _as_typed(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
         return {name: _as_typed(item, name) for name, item in value.items() if item is not None}
     if isinstance(value, list):
-        return [_as_typed(item) for item in value]
+        return [_as_typed(item, key) for item in value]
     if key in ("informable", "requestable", "informs"):
         words = {"true": True, "yes": True, "false": False, "no": False}
         return words.get(str(value).lower(), value)
+    if key in ("type", "speakers") and isinstance(value, str):
+        return value.lower()
     return msgspec.json.encode(value).decode() if isinstance(value, int | float) else value
 
 

@@ -32,6 +32,7 @@ def zipped(path, members):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: f"\n\n{text}\n \n".encode(),
         lambda text: text.rstrip().encode(),
     ],
@@ -151,7 +152,7 @@ def test_limits_refuse_within_a_memory_cap(tmp_path):
         "deep.json": (b"[" * 1_000_000, "nested more than"),
         "deep.yml": (b"nlu: " + b"[" * 5_000, "nest"),
         "laughs.yml": (f"nlu:\na0: &a0 lol\n{laughs}".encode(), "longer than 16,000,000"),
-        "deep.amr": (b"# ::snt x\n" + b"(a / b :c " * 5_000, "deep"),
+        "deep.amr": (b"# ::snt x\n" + b"".join(b"(a%d / b :c " % n for n in range(5_000)), "deep"),
         "turns.txt": (b"User: hi\n" * 6_000, "more than 5,000 turns"),
     }
     for name, (content, _) in cases.items():

@@ -81,6 +81,7 @@ def test_a_labelled_file_has_its_schema_inferred(tmp_path):
         ("hotel_db.json", '[{"name": "Café Inn", "phone": "007"}]'),
         ("all.json", '{"hotel": [{"name": "Café Inn", "phone": "007"}]}'),
         ("hotel.csv", "name,phone\nCafé Inn,007\n"),
+        ("hotel.csv", "name,phone\nCafé Inn,007.0\nTotal,7\n"),
         ("hotel.csv", "Our hotels;\r\n\r\nname;phone\r\nCafé Inn ;007\r\n".encode("cp1252")),
     ],
 )

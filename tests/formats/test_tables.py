@@ -8,6 +8,7 @@ import pytest
 
 from dialoom import Dialogue, DialoomError, Frame, InputError, Turn, read, write
 from dialoom.formats import ColumnsError, Report
+from dialoom.schema.files import read_kb
 from tests.formats.samples import booking, frames_of, read_text, said, trip
 
 CLEAN = 'dialogue,speaker,text\n1,user,"Café, s’il vous plaît"\n1,system,NA\n2,user,007\n'
@@ -40,6 +41,8 @@ def workbook(folder, **sheets):
         "sep=;\n" + SEMICOLONS,
         "Chats, week 3;;\n;;\n" + SEMICOLONS,
         "Text\n" + CLEAN,
+        SEMICOLONS.replace(";", "; ").replace("User", "ｕｓｅｒ"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace("2,user", "dialogue,speaker,text\n2,user"),
         CLEAN.replace("1,system", ",system"),
     ],
@@ -157,3 +160,10 @@ def test_other_parquet_files_are_tables_or_chats(tmp_path):
     messages = [[{"role": "user", "content": "hi"}]]
     pyarrow.parquet.write_table(pyarrow.table({"messages": messages}), path)
     assert said(read(path)) == [[("user", "hi")]]
+
+
+def test_a_workbook_of_kb_tables_names_them_by_sheet(tmp_path):
+    table = [["name", "stars"], ["Nook", 4]]
+    path = workbook(tmp_path, hotel=table, inn=table, notes=[["Read me"], ["From the council"]])
+    rows = [{"name": "Nook", "stars": "4"}]
+    assert read_kb(path).rows_by_domain() == {"hotel": rows, "inn": rows}

@@ -113,7 +113,8 @@ def read_frames(
         if span is None:
             on_bad_span(f"{act} {slot} {value!r} at tokens {first}-{last}")
         if span is None or span != stated:
-            numbers.append((act, slot, value, *(span or (None, None)), first, last))
+            start, end = span or (None, None)
+            numbers.append((act, slot, value, start, end, first, last))
         spans.append((act, slot, value, span))
     hints = span_hints(*attach_spans(frames, spans))
     if cut != _likely_cut(text):
