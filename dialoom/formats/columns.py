@@ -1,8 +1,12 @@
 """Which column of a table holds which field."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
+from dialoom.dialogue import Origin
 from dialoom.errors import InputError
+from dialoom.formats.speakers import SPEAKERS
 from dialoom.text import name_key
 
 COLUMN_FIELDS = ("dialogue", "speaker", "text", "intent", "frames", "state", "domain", "split")
@@ -21,6 +25,12 @@ _HEADERS: dict[str, list[str]] = {
     **{field: [field] for field in ("origin", "confidence", "ranking", "checked", "meta")},
 }
 """The usual headers of each field, likeliest first, without case or punctuation."""
+_SHAPES = {
+    **dict.fromkeys(("state", "active_intent", "requested", "ranking", "meta"), re.compile(r"\{")),
+    "origin": re.compile("|".join(get_args(Origin))),
+    "confidence": re.compile(r"(0|1|0?\.\d+|1\.0+|\d[\d.]*e-\d+)$"),
+    "checked": re.compile("true|false", re.IGNORECASE),
+}
 
 
 class ColumnsError(InputError):
@@ -43,16 +53,25 @@ class ColumnsError(InputError):
         """The first rows, with their cells in the order of ``headers``."""
 
 
-def guess_columns(headers: Sequence[str]) -> dict[str, str]:
-    """Each field's likeliest header."""
+def guess_columns(headers: Sequence[str], sample: Sequence[list[str]] = ()) -> dict[str, str]:
+    """Each field's likeliest header, judged also by the first rows."""
     by_key = {name_key(header): header for header in reversed(headers)}
     found = {
         field: next((by_key[name] for name in names if name in by_key), None)
         for field, names in _HEADERS.items()
     }
-    # On its own, "id" numbers the rows. Beside turn numbers it names the dialogue.
-    if not found["dialogue"] and found["turn"]:
-        found["dialogue"] = by_key.get("id")
+
+    def cells(header: str) -> list[str]:
+        return list(filter(None, (row[headers.index(header)].strip() for row in sample)))
+
+    # Among the turns of dialogues, an "id" that never repeats only numbers the rows.
+    if not found["dialogue"] and (header := by_key.get("id")):
+        repeats = len(set(cells(header))) < len(sample)
+        found["dialogue"] = header if repeats or not (found["speaker"] or found["turn"]) else None
+    # A log may well have a "state" or an "origin" of its own.
+    for field, shape in _SHAPES.items():
+        if (header := found[field]) and cells(header) and not any(map(shape.match, cells(header))):
+            found[field] = None
     return {field: header for field, header in found.items() if header}
 
 
@@ -63,3 +82,26 @@ def text_headers(headers: Sequence[str]) -> list[str]:
 
 def is_header(cells: Sequence[str]) -> bool:
     return bool(text_headers(cells))
+
+
+def turns_of_exchanges(
+    headers: list[str], rows: Iterator[list[str]]
+) -> tuple[list[str], Iterator[list[str]]]:
+    """A table with a column for each speaker, as one with a turn in each row."""
+    sides = {n: SPEAKERS[key] for n, h in enumerate(headers) if (key := name_key(h)) in SPEAKERS}
+    guess = guess_columns(headers)
+    if sorted(sides.values()) != ["system", "user"] or guess.keys() & {"text", "speaker"}:
+        return headers, rows
+    rest = [n for n in range(len(headers)) if n not in sides]
+    placing = [guess.get("dialogue"), guess.get("turn")]
+    own_id = [] if any(placing) else ["dialogue"]
+
+    def turns() -> Iterator[list[str]]:
+        for number, row in enumerate(rows, 1):
+            spoken = [n for n in sides if row[n].strip()]
+            labelled = max(spoken, key=lambda n: sides[n] == "user", default=None)
+            for side in spoken:
+                cells = [row[n] if side == labelled or headers[n] in placing else "" for n in rest]
+                yield [*cells, sides[side], row[side], *(str(number) for _ in own_id)]
+
+    return [*(headers[n] for n in rest), "speaker", "text", *own_id], turns()

@@ -7,7 +7,7 @@ were made for it by programs count code points. Whichever fits the words is take
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from msgspec import Struct
 
@@ -33,6 +33,8 @@ class _Label(Struct):
 class _Kept(Struct):
     key: str = "label"
     """The field that held the spans."""
+    classes: Literal["label", "labels"] | None = None
+    """The field that held the intents, in a project for classifying texts."""
     details: dict[str, list[Record]] = {}
     """Where labels were objects: their ids, authors and dates."""
     rest: Record = {}
@@ -64,6 +66,8 @@ class Doccano(Format):
         for (key, raw), frame in zip(given, frames, strict=True):
             if frame.slot and key != "label":
                 kept["key"] = key
+            if frame.intent and key in ("label", "labels"):
+                kept["classes"] = key
             if isinstance(raw, dict):
                 kept["key"] = key
                 details = kept.setdefault("details", {}).setdefault(span_key(frame), [])
@@ -93,8 +97,10 @@ class Doccano(Format):
         if turn.frames is None:
             return others(record, "relations")
         intents, spans = intents_and_spans(turn, report, overlaps=True)
-        if any(max(turn.text[: frame.end]) > "\uffff" for frame in spans):
+        if spans and max(turn.text[: max(frame.end or 0 for frame in spans)]) > "\uffff":
             report.note("Turns with spans after an emoji, which doccano's page shows shifted")
+        if kept.get("classes") and not spans:
+            return record | {kept["classes"]: intents}
         key = kept["key"] if kept.get("key") in _LABEL_KEYS[:4] else "label"
         if "details" in kept:
             cats = [Frame(intent) for intent in intents if key == "annotations"]

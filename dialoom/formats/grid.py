@@ -36,7 +36,7 @@ class Grid:
         self._header = [cell.strip() for cell in first[at][1]] if first else []
         self.headers = _distinct(self._header)
         if len(self.headers) > limits.MAX_COLUMNS:
-            raise InputError(f"the table has more than {limits.MAX_COLUMNS:,} columns")
+            raise InputError(limits.TOO_WIDE)
         source.report.note("Rows above a table's header skipped", count=at)
 
     def __iter__(self) -> Iterator[Cells]:
@@ -94,6 +94,8 @@ def _csv_rows(source: Source, delimiter: str, header: Cells) -> Iterator[Cells]:
     try:
         for row in reader:
             source.place = f"line {start}"
+            if len(row) > limits.MAX_COLUMNS:
+                raise InputError(limits.TOO_WIDE)
             if not (len(row) == 1 and row[0].startswith("```")):
                 yield [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row]
             start = reader.line_num + 1

@@ -13,6 +13,7 @@ SMALL_UNPACKED_BYTES = 32 * 2**20
 """Up to this size, the packing ratio does not matter."""
 
 TOO_LONG = f"one record is longer than {MAX_RECORD_LENGTH:,} characters"
+TOO_WIDE = f"the table has more than {MAX_COLUMNS:,} columns"
 TOO_DEEP = f"the data is nested more than {MAX_NESTING} levels deep"
 PART_TOO_LARGE = (
     f"the workbook holds more than {MAX_PART_BYTES // 2**20} MiB of text; save it as CSV"

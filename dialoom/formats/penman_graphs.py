@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from dialoom.dialogue import Dialogue, Frame, Turn
 from dialoom.errors import InputError
 from dialoom.formats import limits
-from dialoom.formats.base import Format, checked
+from dialoom.formats.base import Format, checked, others
 from dialoom.formats.jsonl import parse_json
 from dialoom.formats.jsonstream import PlacedError
 from dialoom.formats.losses import CONVERSATION, Part
@@ -29,8 +29,8 @@ from dialoom.projections.locate import squeeze
 from dialoom.projections.penman_text import GraphError, check_graph, parse
 
 _OPENING = re.compile(r"^(?:#\s*::snt\b|\(\s*[^\s()/]+\s*/\s*\S)", re.MULTILINE)
-_FIELD = re.compile(r"(?:^#|\s)\s*::(?=\S)")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_FIELD = re.compile(r"(?:^#|\s)::(?=\S)")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _OURS = ("snt", "snt-json", "layer", "spans")
 
@@ -88,7 +88,8 @@ class Penman(Format):
     def write(self, dialogues: Iterable[Dialogue], out: IO[bytes], report: Report) -> None:
         is_plainly_graphs = False
         for turn, placing in placed(dialogues, report, id_field="id"):
-            fields = placing | {"snt": _as_field(turn.text)} | self.kept(turn, dict[str, str])
+            kept = others(self.kept(turn, dict[str, str]), *_OURS, *placing)
+            fields = placing | {"snt": _as_field(turn.text)} | kept
             if _as_field(turn.text) != turn.text:
                 fields["snt-json"] = json.dumps(turn.text).replace(":", r"\u003a")
             if graph := _own_graph(turn, report):
@@ -117,14 +118,10 @@ def _as_field(text: str) -> str:
 def _own_graph(turn: Turn, report: Report) -> str | None:
     """Without any comments of its own, which would be read as the record's."""
     try:
-        return turn.graph and turn.graph[turn.graph.rfind("(", 0, _top(turn.graph)) :].rstrip()
+        return turn.graph and turn.graph[parse(turn.graph).place[0] :].rstrip()
     except GraphError:
         report.dropped("graphs that are not valid Penman")
         return None
-
-
-def _top(graph: str) -> int:
-    return parse(graph).place[0] + 1
 
 
 def _is_frames(graph: str) -> bool:

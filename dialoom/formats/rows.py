@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -13,7 +13,13 @@ from dialoom.dialogue import REQUESTED, Dialogue, Frame, Turn
 from dialoom.errors import InputError
 from dialoom.formats import limits
 from dialoom.formats.base import Record, asks, others, with_unique_ids
-from dialoom.formats.columns import COLUMN_FIELDS, ColumnsError, guess_columns, text_headers
+from dialoom.formats.columns import (
+    COLUMN_FIELDS,
+    ColumnsError,
+    guess_columns,
+    text_headers,
+    turns_of_exchanges,
+)
 from dialoom.formats.jsonl import forgiven, parse_json
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
@@ -25,6 +31,7 @@ _OF_DIALOGUE = {"split": "split", "annotator": "annotator", "goal": "goal", "dia
 _ORDER = ("dialogue", "turn", "speaker", "text", "intent", *Turn.__struct_fields__[2:])
 _JSON_FIELDS = ("state", "active_intent", "requested", "ranking", "confidence", "checked", "meta")
 _ACT = re.compile(r"([^\s(),;]+)\(([^()]*)\)[\s,;]*")
+_SAMPLE_ROWS = 100
 _OTHER_COLUMNS = "columns"
 """The key in a turn's ``meta`` for the cells of columns that are not ours."""
 
@@ -32,14 +39,18 @@ _OTHER_COLUMNS = "columns"
 def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> Iterator[Dialogue]:
     """A dialogue's rows need not be neighbours, as in a log of chats that ran side by side."""
     rows = iter(rows)
-    columns = _columns(headers, rows, source)
+    if not source.columns:
+        headers, rows = turns_of_exchanges(headers, rows)
+    first = [(source.place, row) for row in islice(rows, _SAMPLE_ROWS)]
+    columns = _columns(headers, [row for _, row in first], source)
+    placed = chain(first, ((source.place, row) for row in rows))
     source.report.headers, source.report.columns = headers, columns
     at = {field: headers.index(header) for field, header in columns.items()}
     extra = [(n, header) for n, header in enumerate(headers) if n not in at.values()]
     with Spool() as spool:
         advance = source.on_progress
         source.on_progress = lambda share: advance(share / 3)
-        groups, first_number = _groups(rows, at, spool, source)
+        groups, first_number = _groups(placed, at, spool, source)
         for done, (name, offsets) in enumerate(groups, 1):
             advance((1 + 2 * done / len(groups)) / 3)
             found = []
@@ -50,8 +61,8 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
             yield _dialogue(name, found, source, "speaker" in at, first_number)
 
 
-def _columns(headers: list[str], rows: Iterator[list[str]], source: Source) -> dict[str, str]:
-    guess = guess_columns(headers)
+def _columns(headers: list[str], sample: list[list[str]], source: Source) -> dict[str, str]:
+    guess = guess_columns(headers, sample)
     columns = guess
     texts = text_headers(headers)
     if source.columns:
@@ -72,19 +83,24 @@ def _columns(headers: list[str], rows: Iterator[list[str]], source: Source) -> d
         file=source.name,
         headers=headers,
         guess={field: header for field, header in guess.items() if field in COLUMN_FIELDS},
-        sample=[[cell[:200] for cell in row] for row in islice(rows, 5)],
+        sample=[[cell[:200] for cell in row] for row in sample[:5]],
     )
 
 
 def _groups(
-    rows: Iterable[list[str]], at: Mapping[str, int], spool: Spool, source: Source
+    rows: Iterable[tuple[str | None, list[str]]],
+    at: Mapping[str, int],
+    spool: Spool,
+    source: Source,
 ) -> tuple[list[tuple[str | None, "array[int]"]], int]:
     """Each dialogue's id and rows, and whether the table counts turns from 0 or from 1."""
     groups: dict[str | int, array[int]] = {}
     speakers = set()
     key: str | int = 0
     last_number, first_number = -1, 1
-    for row in rows:
+    taken = set[tuple[int, str]]()
+    for place, row in rows:
+        source.place = place
         name, number, speaker = (
             row[at[field]].strip() if field in at else ""
             for field in ("dialogue", "turn", "speaker")
@@ -97,7 +113,9 @@ def _groups(
         if name:
             key = name  # An empty cell continues the dialogue above, as merged cells do.
         elif "dialogue" not in at and position is not None:
-            key = len(groups) if position <= last_number else key
+            if position < last_number or (position, speaker) in taken:
+                key, taken = len(groups), set()
+            taken.add((position, speaker))
             last_number = position
         speakers.add(SPEAKERS.get(speaker_key(speaker), speaker))
         groups.setdefault(key, array("q")).append(spool.add((source.place, row)))

@@ -4,8 +4,9 @@ import datetime
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from typing import IO, Any
 
 import openpyxl
@@ -34,11 +35,17 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[list[str]]]]:
                 ):
                     raise InputError(limits.PART_TOO_LARGE)
             book = openpyxl.load_workbook(file, read_only=True)
-            # openpyxl gives either formulas or their results.
-            results = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        with closing(book), closing(results):
+        # openpyxl gives either formulas or their results, so formulas need a second reading.
+        results = cache(lambda: openpyxl.load_workbook(file, read_only=True, data_only=True))
+        with closing(book):
             for sheet in book.worksheets:
-                yield sheet.title, _rows(sheet, results[sheet.title], source)
+                yield sheet.title, _rows(sheet, _computed(results, sheet.title), source)
+
+
+def _computed(results: Callable[[], Any], title: str) -> Iterator[tuple[int, Any]]:
+    sheet = results()[title]
+    sheet.reset_dimensions()
+    yield from enumerate(sheet.iter_rows(), 1)
 
 
 @contextmanager
@@ -53,10 +60,9 @@ def _as_workbook() -> Iterator[None]:
         raise InputError(f"not a readable xlsx workbook ({str(error)[:80]})") from None
 
 
-def _rows(sheet: Any, results: Any, source: Source) -> Iterator[list[str]]:
+def _rows(sheet: Any, computed: Iterator[tuple[int, Any]], source: Source) -> Iterator[list[str]]:
     sheet.reset_dimensions()
-    results.reset_dimensions()
-    rows, computed = sheet.iter_rows(), enumerate(results.iter_rows(), 1)
+    rows = sheet.iter_rows()
     for number in range(1, MAX_ROWS + 2):
         with _as_workbook():
             row = next(rows, None)

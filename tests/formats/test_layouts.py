@@ -261,3 +261,10 @@ def test_lines_are_utterances_even_with_a_colon(tmp_path):
     assert read_text(tmp_path, "a.txt", "\n\n".join(lines)) == [
         Dialogue(turns=[Turn("user", line)]) for line in lines
     ]
+
+
+def test_doccano_classes_are_intents_and_go_back_where_they_were(tmp_path):
+    record = {"id": 3, "text": "hi", "label": ["greet"]}
+    dialogues = trip(read_json(tmp_path, record), "doccano", tmp_path)
+    assert frames_of(dialogues) == [[Frame("greet")]]
+    assert json.loads((tmp_path / "trip.jsonl").read_text()) == record

@@ -167,3 +167,20 @@ def test_a_workbook_of_kb_tables_names_them_by_sheet(tmp_path):
     path = workbook(tmp_path, hotel=table, inn=table, notes=[["Read me"], ["From the council"]])
     rows = [{"name": "Nook", "stars": "4"}]
     assert read_kb(path).rows_by_domain() == {"hotel": rows, "inn": rows}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,role,text\n1,user,a\n1,bot,b\n2,user,c\n",
+        "id,turn,role,text\n1,1,user,a\n2,2,bot,b\n3,1,user,c\n",
+        "chat,role,text,state,origin\n1,user,a,open,web\n1,bot,b,closed,\n2,user,c,open,app\n",
+        "Customer,Agent\na,b\nc,\n",
+        "turn,user,system\n1,a,b\n1,c,\n",
+        "chat,customer,agent\n1,a,\n1,,b\n2,c,\n",
+    ],
+)
+def test_other_shapes_of_chat_log(content, tmp_path):
+    dialogues = read_text(tmp_path, "log.csv", content)
+    assert said(dialogues) == [[("user", "a"), ("system", "b")], [("user", "c")]]
+    assert [one.turns for one in trip(dialogues, "csv", tmp_path)] == [d.turns for d in dialogues]
