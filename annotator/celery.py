@@ -1,16 +1,14 @@
 """The Celery application. A message holds only a job's id: the job's row is the truth."""
 
-import os
-
 from celery import Celery
+from django.conf import settings
 from filelock import FileLock
 
 from annotator.home import home
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
-
-app = Celery("dialoom", include=["worker.tasks"])
-app.config_from_object("django.conf:settings", namespace="CELERY")
+# Celery's Django fix-up would put the current folder first on the import path.
+app = Celery("dialoom", fixups=[])
+app.config_from_object(settings, namespace="CELERY")
 app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,

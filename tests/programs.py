@@ -7,10 +7,11 @@ import pytest
 from bench.services import find_program
 
 
+def lacking(name):
+    """Skips the test, unless skipping is forbidden."""
+    end = pytest.fail if os.environ.get("DIALOOM_NO_SKIPS") else pytest.skip
+    end(f"{name} is not installed")
+
+
 def required_program(*names):
-    """Skips the test where none is installed, unless skipping is forbidden."""
-    if found := find_program(*names):
-        return found
-    if os.environ.get("DIALOOM_NO_SKIPS"):
-        pytest.fail(f"{names[0]} is not installed")
-    pytest.skip(f"{names[0]} is not installed")
+    return find_program(*names) or lacking(names[0])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from celery import shared_task
 from celery.worker import state
+from django.db import close_old_connections
 
 from apps.exchange import exporting, uploads
 from apps.jobs import running
@@ -32,5 +33,6 @@ WORK: dict[str, Callable[[running.Run], object]] = {
 
 @shared_task(name=TASK)
 def run_job(job_id: int) -> None:
+    close_old_connections()
     if run := running.claim(job_id, stopping=lambda: state.should_stop is not None):
         running.perform(run, WORK[run.job.kind])

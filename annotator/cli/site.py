@@ -16,7 +16,6 @@ from dialoom import DialoomError
 
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
     django.setup()
 
 

@@ -44,6 +44,7 @@ def _work(queue: str) -> None:
     from celery.exceptions import SecurityWarning
 
     from annotator.celery import app
+    from worker import tasks  # noqa: F401  Importing it registers the task.
     from worker.upkeep import start_upkeep
 
     if hasattr(os, "nice"):

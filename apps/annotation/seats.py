@@ -6,10 +6,11 @@ turns. SQLite ignores row locks, but there a transaction already has the databas
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import product
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -77,7 +78,7 @@ def _free_seat(member: Membership) -> Seat | None:
         .select_related("transcript")
         .select_for_update(skip_locked=True, of=["self"])
     )
-    free = seats.filter(holder=None).order_by("pk")
+    free = seats.filter(holder=None).order_by("transcript_id")
     idle = seats.filter(lease_until__lt=timezone.now(), meant_for=None).order_by("lease_until")
     return (
         free.filter(meant_for=member.user).first()
@@ -110,3 +111,27 @@ def skip(member: Membership, assignment: Assignment, reason: str) -> None:
     unsubmitted = Assignment.objects.filter(pk=assignment.pk).exclude(status=Status.SUBMITTED)
     if not unsubmitted.update(status=Status.SKIPPED, skip_reason=reason):
         raise DialoomError(_("You have already submitted this dialogue."))
+
+
+def apply_overlap(project: Project) -> None:
+    """Give each dialogue that has seats the project's number of them. Taken seats stay."""
+    keys = list(
+        project.seats.values_list("transcript", flat=True).order_by("transcript").distinct()
+    )
+    for start in range(0, len(keys), 500):
+        chunk = keys[start : start + 500]
+        with transaction.atomic():
+            wanted = product(chunk, range(project.overlap))
+            Seat.objects.bulk_create(
+                (Seat(project_id=project.pk, transcript_id=key, number=n) for key, n in wanted),
+                ignore_conflicts=True,
+            )
+            free = project.seats.filter(transcript__in=chunk, holder=None, meant_for=None)
+            counts = project.seats.filter(transcript__in=chunk).values_list("transcript")
+            surplus = {key: n - project.overlap for key, n in counts.annotate(Count("pk"))}
+            unwanted = []
+            for seat, key in free.order_by("-number").values_list("pk", "transcript"):
+                surplus[key] -= 1
+                if surplus[key] >= 0:
+                    unwanted.append(seat)
+            free.filter(pk__in=unwanted).delete()

@@ -32,8 +32,10 @@ class ReadingForm(forms.Form):
         choices=lambda: [("", _("Recognise it")), *format_choices()],
     )
 
-    def __init__(self, *args: Any, headers: Sequence[str] = (), **kwargs: Any) -> None:
+    def __init__(self, *args: Any, headers: Sequence[str], guessed: bool, **kwargs: Any) -> None:
+        """A mapping that was ``guessed`` and left alone is guessed again, for each file."""
         super().__init__(*args, **kwargs)
+        self._guessed = guessed
         choices = [("", _("None")), *((header, header) for header in headers)]
         self.column_names = list(COLUMN_FIELDS) if headers else []
         for name in self.column_names:
@@ -45,6 +47,8 @@ class ReadingForm(forms.Form):
     def reading(self, *, preview: bool) -> Reading:
         given = self.cleaned_data
         columns = {name: given[name] for name in self.column_names if given[name]}
+        if self._guessed and set(self.changed_data).isdisjoint(self.column_names):
+            columns = {}
         return Reading(given["mode"] or "labels", given["format"] or None, columns or None, preview)
 
 

@@ -121,6 +121,7 @@ def preview(run: Run) -> None:
                 "domains": [domain.name for domain in schema.domains],
                 "intents": [intent.name for intent in schema.intents],
                 "labels": schema.labels,
+                "table": {"headers": survey.report.headers, "guess": survey.report.columns},
                 "notes": survey.report.lines(),
                 "sample": [each.with_turns(each.turns[:SAMPLE_TURNS]) for each in survey.sample],
             }

@@ -34,11 +34,15 @@ def upload(request: HttpRequest, project: str) -> HttpResponse:
 
 
 def _reading_form(request: HttpRequest, job: Job) -> ReadingForm:
-    reading, asked = uploads.details(job)[1], job.result.get("columns", {})
-    columns = reading.columns or asked.get("guess", {})
-    initial = {"mode": reading.mode, "format": reading.format, **columns}
-    headers = asked.get("headers") or job.result.get("headers") or list(columns.values())
-    return ReadingForm(request.POST or None, initial=initial, headers=headers)
+    reading = uploads.details(job)[1]
+    table = job.result.get("columns") or job.result.get("table") or {}
+    columns = reading.columns or table.get("guess", {})
+    return ReadingForm(
+        request.POST or None,
+        initial={**columns, "mode": reading.mode, "format": reading.format},
+        headers=table.get("headers") or list(columns.values()),
+        guessed=not reading.columns and "table" in job.result,
+    )
 
 
 @login_required

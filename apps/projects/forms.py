@@ -27,7 +27,9 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     overlap = forms.IntegerField(
         label=_("Annotators per dialogue"),
-        help_text=_("Applies to dialogues that are imported from now on."),
+        help_text=_(
+            "Each works alone. The first to submit is exported, unless somebody reviews it."
+        ),
         min_value=1,
         max_value=20,
     )

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.tokens import signed_in
 from apps.accounts.views import link_expired
+from apps.annotation.seats import apply_overlap
 from apps.projects import team
 from apps.projects.access import member_of
 from apps.projects.forms import NewAccountForm, NewProjectForm, RoleForm, SettingsForm
@@ -43,6 +44,8 @@ def project_settings(request: HttpRequest, project: str) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=member.project)
     if form.is_valid():
         form.save(commit=False).save(update_fields=SettingsForm.Meta.fields)
+        if "overlap" in form.changed_data:
+            apply_overlap(member.project)
         messages.success(request, _("Settings saved."))
         return redirect("settings", project)
     return render(request, "projects/settings.html", {"member": member, "form": form})

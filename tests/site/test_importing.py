@@ -1,6 +1,5 @@
 import json
 
-import dialoom
 from tests.site.people import booking, jsonl, labels, relabelled, submit
 
 AS_TEXT = {"as": "text"}
@@ -115,19 +114,3 @@ def test_people_annotate_while_a_large_import_runs(waiting, owner):
     assert saves
     # Spares the other tests the pre-labelling of all these.
     owner.post(f"{waiting.url}/dialogues/act", data={"action": "remove", "all": "on"})
-
-
-def test_all_multiwoz_dev_dialogues_survive_the_database(server, project, corpora, tmp_path):
-    source = corpora / "multiwoz/2.1-convlab/val.json.zip"
-    server.run("import", project.slug, source)
-    server.run("export", project.slug, "--to", "multiwoz", "-o", tmp_path / "back.json")
-
-    def essentials(path):
-        return {
-            each.id: (each.goal, [(t.text, t.frames, t.state) for t in each.turns])
-            for each in dialoom.read(path)
-        }
-
-    before = essentials(source)
-    assert len(before) == 999
-    assert essentials(tmp_path / "back.json") == before

@@ -45,6 +45,16 @@ def test_twenty_annotators_at_once_with_an_overlap_of_two(project, people):
     assert len(project.export(all_annotators=True)) == 60
 
 
+def test_changing_the_overlap_applies_to_dialogues_that_are_there(waiting, owner, people):
+    submit(owner, waiting.next(), booking())
+    waiting.configure(overlap=2)
+    assert waiting.next(waiting.admit(people[0]))["dialogue"]["id"] == "d1"
+    waiting.configure(overlap=1)
+    assert waiting.next()["dialogue"]["id"] == "d2"
+    assert waiting.next(waiting.admit(people[1]))["dialogue"]["id"] == "d3"
+    assert waiting.next(waiting.admit(people[2])) is None
+
+
 def test_many_tabs_of_one_person_get_one_assignment_and_one_revision(waiting, owner):
     with ThreadPoolExecutor(6) as pool:
         works = list(pool.map(lambda _: waiting.next(), range(6)))

@@ -208,7 +208,7 @@ class Migration(migrations.Migration):
             model_name="seat",
             index=models.Index(
                 condition=models.Q(("holder", None)),
-                fields=["project", "meant_for", "id"],
+                fields=["project", "meant_for", "transcript"],
                 name="free_seats",
             ),
         ),
