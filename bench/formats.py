@@ -2,9 +2,8 @@
 
 The data is SGD's training dialogues, repeated under new ids where a size needs more. Each format
 writes the same turns from a jsonl file, and reads its own output with no format named. A reader's
-rate counts the turns that the format holds. Every figure is from a process of its own: rates are per
-second of CPU and leave out its start, a writer's include reading the jsonl, and memory is
-its peak.
+rate counts the turns that the format holds. Each figure is from a process of its own. Rates are per
+second of CPU after its start, and a writer's include reading the jsonl. Memory is the peak.
 
 Then `dialoom import` and `dialoom export --to sgd` move all of SGD's training files, and a tenth of
 their turns, into a new SQLite database and out again. These times include the command's start.

@@ -153,6 +153,9 @@ class ConvLab(Format):
         count_lost_domains(dialogue.turns, report)
         turns = [self._write_turn(turn, n, report) for n, turn in enumerate(dialogue.turns)]
         domains = [domain for turn in dialogue.turns for domain in turn.state or ()]
+        if "domains" not in kept:
+            frames = (frame for turn in dialogue.turns for frame in turn.frames or ())
+            domains += filter(None, map(frame_domain, frames))
         record = {"dataset": "dialoom", "data_split": "train", **kept, "dialogue_id": name}
         if dialogue.split:
             record["data_split"] = "validation" if dialogue.split == "dev" else dialogue.split

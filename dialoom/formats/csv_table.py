@@ -14,6 +14,8 @@ from dialoom.formats.report import Report
 from dialoom.formats.rows import read_rows, table_of
 from dialoom.formats.source import Source
 
+GUARDED = "Rows with an apostrophe put before a cell, so that it is not run as a formula"
+
 
 class Csv(Format):
     name = "csv"
@@ -38,5 +40,9 @@ class Csv(Format):
         # Without the byte-order mark, Excel takes the text for Windows-1252.
         text = io.TextIOWrapper(out, "utf-8-sig", newline="")
         with table_of(dialogues, report) as rows:
-            csv.writer(text).writerows(map(defused, row) for row in rows)
+            writer = csv.writer(text)
+            for row in rows:
+                cells = list(map(defused, row))
+                report.note(GUARDED, count=cells != row)
+                writer.writerow(cells)
         text.detach()

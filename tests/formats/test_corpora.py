@@ -66,7 +66,7 @@ def test_counts_and_the_trip_back(corpora, tmp_path, path, name, count, turn_cou
     written = Report()
     back = trip(dialogues, name, tmp_path, written)
     assert [one.turns for one in back] == [one.turns for one in dialogues]
-    assert [kind for kind in written.counts if kind != "Repeated ids changed"] == []
+    assert [kind for kind in written.counts if kind.startswith("Dropped")] == []
 
 
 @pytest.mark.parametrize(

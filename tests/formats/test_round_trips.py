@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from dialoom import Dialogue, Frame, Turn, read, write
 from dialoom.formats import FORMATS, Report
+from dialoom.formats.csv_table import GUARDED
 from tests.formats.samples import (
     LOSSLESS,
     NAMES,
@@ -42,7 +43,7 @@ def spans(dialogues):
 def test_lossless_formats_keep_everything(name, dialogues, tmp_path):
     report = Report()
     assert trip(dialogues, name, tmp_path, report) == dialogues
-    assert report.lines() == []
+    assert report.counts.keys() <= {GUARDED}
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in LOSSLESS])
