@@ -46,17 +46,17 @@ def _validate_turn(turn: Turn) -> None:
     if turn.state and turn.speaker != "user":
         raise InputError("only a user's turn has a state")
     _validate_state(turn.state)
-    _validate_names(turn.domain)
+    validate_names(turn.domain)
     for domain, intent in (turn.active_intent or {}).items():
-        _validate_names(domain, intent)
+        validate_names(domain, intent)
     for domain, slots in (turn.requested or {}).items():
-        _validate_names(domain, *slots)
+        validate_names(domain, *slots)
 
 
 def _validate_frame(frame: Frame, text: str) -> None:
     if frame.intent is None and frame.slot is None:
         raise InputError("a frame needs an intent or a slot")
-    _validate_names(frame.intent, frame.slot, frame.domain)
+    validate_names(frame.intent, frame.slot, frame.domain)
     if (frame.start is None) != (frame.end is None):
         raise InputError("a span needs both start and end")
     if frame.span and not 0 <= frame.span[0] < frame.span[1] <= len(text):
@@ -66,14 +66,14 @@ def _validate_frame(frame: Frame, text: str) -> None:
 
 
 def _validate_state(state: State | None) -> None:
-    _validate_names(*state or ())
+    validate_names(*state or ())
     for (domain, slot), value in flatten(state).items():
-        _validate_names(domain, slot)
+        validate_names(domain, slot)
         if not value or not all(spellings(value)):
             raise InputError(f"{domain} {slot} has an empty value; leave an unset slot out")
 
 
-def _validate_names(*names: str | None) -> None:
+def validate_names(*names: str | None) -> None:
     for name in names:
         if name is not None and (not 0 < len(name) <= MAX_NAME_LENGTH or "\0" in name):
             raise InputError(

@@ -27,7 +27,9 @@ class Seat(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["project", "meant_for", "transcript"], condition=Q(holder=None), name="free_seats"
+                fields=["project", "meant_for", "transcript"],
+                condition=Q(holder=None),
+                name="free_seats",
             ),
             models.Index(
                 fields=["project", "lease_until"],

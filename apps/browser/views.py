@@ -54,7 +54,7 @@ def _selected(request: HttpRequest, member: Membership) -> list[int]:
     if "all" in request.POST and form.is_valid():
         found = matching(member.project, form.filters())
     else:
-        ticked = [key for key in request.POST.getlist("key") if key.isdecimal()]
+        ticked = [key for key in request.POST.getlist("key") if key.isdecimal() and len(key) < 18]
         found = member.project.transcripts.filter(pk__in=ticked, batch__published=True)
     return list(found.order_by("pk").values_list("pk", flat=True))
 

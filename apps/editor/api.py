@@ -10,7 +10,7 @@ from apps.annotation.api import own_assignment
 from apps.annotation.models import Assignment
 from apps.annotation.saving import same_text
 from apps.annotation.work import suggest_again
-from apps.learning.versions import current_engine
+from apps.learning.versions import current_engine, seen_values
 from apps.projects.access import member_of
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Membership
@@ -21,7 +21,7 @@ from dialoom.dialogue import Option, ScoredFrame, State
 from dialoom.schema import Schema
 from dialoom.validation import validate
 
-KB_ROWS_SHOWN = 20
+KB_ROWS_SHOWN = 10
 
 
 class ProjectView(Struct):
@@ -64,11 +64,14 @@ class RankedLabels(Struct):
 
 @endpoint("GET")
 def get_project(request: Request, project: str) -> ProjectView:
-    """The project's settings and schema, and each slot's values in the schema and KB."""
+    """The project's settings and schema, and each slot's values in the schema, KB and labels."""
     member = member_of(request, project)
     known, values = knowledge(member.project), dict[str, dict[str, list[str]]]()
+    seen = seen_values(member.project)
     for (domain, name), slot in known.schema.informable():
-        distinct = dict.fromkeys([*slot.values, *known.kb.values(domain, name)])
+        is_complete = slot.values and slot.type in ("categorical", "boolean")
+        used = [] if is_complete else seen.get(domain, {}).get(name, [])
+        distinct = dict.fromkeys([*slot.values, *known.kb.values(domain, name), *used])
         values.setdefault(domain, {})[name] = list(distinct)
     settings = member.project
     return ProjectView(

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any
 from uuid import uuid4
 
 import msgspec
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from apps.corpus import labels, revisions, transcripts
@@ -36,7 +36,7 @@ class Selection(Struct, forbid_unknown_fields=True):
     labelled_only: bool = False
     suggestions: bool = False
     """Also labels that no person has checked; they have the origin ``machine``."""
-    keys: list[int] | None = None
+    keys: list[Annotated[int, Meta(ge=0, le=2**62)]] | None = None
     """Only these dialogues."""
 
 

@@ -16,6 +16,7 @@ from dialoom.kb import Row
 from dialoom.schema import Schema
 from dialoom.schema.files import read_kb, read_schema
 from dialoom.schema.inference import SchemaObserver
+from dialoom.validation import validate_names
 
 Mode = Literal["labels", "suggestions", "text"]
 SAMPLE_SIZE = 3
@@ -76,4 +77,5 @@ def surveyed(order: Order, progress: Progress) -> Iterator[Survey]:
                 progress(report.progress, f"Read {survey.dialogues:,} dialogues")
         survey.schemas = [declared, report.schema, observer.schema(values=order.mode != "text")]
         survey.tables = {**report.kb, **tables}
+        validate_names(*survey.tables)
         yield survey

@@ -1,3 +1,6 @@
+import re
+from json import JSONEncoder
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -30,6 +33,14 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled", _("Cancelled")
 
 
+class WithoutNul(JSONEncoder):
+    """A result can quote a user's file, and PostgreSQL refuses JSON that holds a NUL."""
+
+    def encode(self, o: object) -> str:
+        escapes = re.compile(r"\\(u0000|.)")
+        return escapes.sub(lambda m: "\\ufffd" if m[1] == "u0000" else m[0], super().encode(o))
+
+
 class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     creator = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -39,8 +50,8 @@ class Job(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     absorbing = models.BooleanField(default=False)
     """While true, further requests of this kind join this job. Starting it ends that."""
-    payload = models.JSONField(default=dict)
-    result = models.JSONField(default=dict)
+    payload = models.JSONField(default=dict, encoder=WithoutNul)
+    result = models.JSONField(default=dict, encoder=WithoutNul)
     error = models.TextField(blank=True)
     progress = models.FloatField(default=0)
     step = models.CharField(max_length=200, blank=True)

@@ -8,7 +8,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import (
+    DatabaseError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
 from django.db.models import F
 from django.utils import timezone
 
@@ -43,7 +50,7 @@ class Run:
             raise Stopped
         if time.monotonic() - self._reported >= REPORT_INTERVAL:
             self._reported = time.monotonic()
-            if not self._held.update(progress=share, step=step[:200]):
+            if not self._held.update(progress=share, step=step[:200].replace("\0", "")):
                 raise Stopped
 
     @contextmanager
@@ -78,7 +85,7 @@ class Run:
         except DialoomError as error:
             self._end(Status.FAILED, error=str(error).replace("\0", ""))
             raise
-        except DatabaseError:
+        except (OperationalError, InterfaceError):
             raise  # Likely to pass: the lease runs out, and the sweeper tries again.
         except Exception:
             self._end(

@@ -17,6 +17,8 @@ class ModelVersion(models.Model):
     seconds = models.FloatField()
     scores = models.JSONField(null=True)
     """On the dev split; empty while none of it is labelled."""
+    seen_values = models.BinaryField(default=b"{}")
+    """JSON: by domain and slot, the values in its training labels, commonest first."""
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

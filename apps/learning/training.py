@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import msgspec
 from django.db.models import Max
 
 from apps.corpus import revisions, transcripts
@@ -19,7 +21,7 @@ from dialoom import Dialogue
 from dialoom.engines import Progress
 from dialoom.kb import Row
 from dialoom.schema import Schema
-from dialoom.schema.inference import infer_schema
+from dialoom.schema.inference import SchemaObserver
 
 MAX_SCORED = 500
 
@@ -47,9 +49,13 @@ def retrain(run: Run, learn: Learner) -> None:
     training = list(revisions.trusted(project, dialogues.filter(split="train")))
     if not training:
         return
-    held_out = list(revisions.trusted(project, dialogues.filter(split="dev")))[:MAX_SCORED]
+    held_out = list(islice(revisions.trusted(project, dialogues.filter(split="dev")), MAX_SCORED))
     # Links between frames and state are learned from the labels too.
-    extend_schema(project, infer_schema(training, values=False))
+    observer = SchemaObserver()
+    for dialogue in training:
+        observer.add(dialogue)
+    extend_schema(project, observer.schema(values=False))
+    seen = {d.name: {slot.name: slot.values for slot in d.slots} for d in observer.schema().domains}
     project.refresh_from_db()
     known = knowledge(project)
     with TemporaryDirectory() as folder:
@@ -66,6 +72,7 @@ def retrain(run: Run, learn: Learner) -> None:
             renames=renames,
             seconds=time.monotonic() - started,
             scores=scores,
+            seen_values=msgspec.json.encode(seen),
         )
         queueing.ensure(project, Kind.PRELABEL)
     versions.prune_archives(project)

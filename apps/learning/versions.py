@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 from zipfile import ZipFile
 
+import msgspec
 from django.core.files import File
 from django.core.files.storage import default_storage
 
@@ -21,7 +22,12 @@ ENGINES_KEPT = 8
 
 
 def current_version(project: Project) -> ModelVersion | None:
-    return project.model_versions.order_by("-number").first()
+    return project.model_versions.defer("seen_values").order_by("-number").first()
+
+
+def seen_values(project: Project) -> dict[str, dict[str, list[str]]]:
+    latest = project.model_versions.order_by("-number").values_list("seen_values", flat=True)
+    return msgspec.json.decode(latest.first() or b"{}", type=dict[str, dict[str, list[str]]])
 
 
 def current_stamp(project: Project) -> str:

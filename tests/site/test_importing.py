@@ -79,7 +79,9 @@ def test_a_cancelled_import_adds_nothing(project, owner):
 
 
 def test_a_preview_changes_nothing_and_can_then_be_imported(project, owner):
-    preview = owner.finish(project.start_upload([booking()], preview="true"))
+    awkward = booking(meta={"note": "NUL \x00, and the text \\u0000"})
+    preview = owner.finish(project.start_upload([awkward], preview="true"))
+    assert preview["result"]["sample"][0]["meta"] == {"note": "NUL \ufffd, and the text \\u0000"}
     assert (preview["result"]["turns"], preview["result"]["domains"]) == (3, ["hotel"])
     assert project.status()["total"] == 0
     owner.finish(owner.post(f"/api/jobs/{preview['job']}/import", json={"as": "suggestions"}))

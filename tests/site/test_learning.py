@@ -21,6 +21,7 @@ def test_submissions_train_a_model_that_refreshes_open_work(project, owner, peop
     turns = wait_for(learned, "better suggestions")
     assert turns[0]["state"] == {"hotel": {"area": "north"}}
     assert all(turn["origin"] == "machine" and 0 <= turn["confidence"] <= 1 for turn in turns)
+    assert "north" in owner.get(project.api).json()["values"]["hotel"]["area"]
     exported = project.export(labelled_only=True)
     assert list(map(labels, exported)) == [labels(booking(area=area)) for area in AREAS]
 
