@@ -34,7 +34,9 @@ class Grid:
         at = _header_row([row for _, row in first], is_header)
         self._first = first[at + 1 :]
         self._header = [cell.strip() for cell in first[at][1]] if first else []
-        self.headers = _distinct(self._header)
+        # A cell beside the table is a note in a workbook, but a stray separator in CSV.
+        widths = [len(row) for _, row in self._first if is_workbook(source)]
+        self.headers = _distinct(self._header + [""] * (max(widths, default=0) - len(self._header)))
         if len(self.headers) > limits.MAX_COLUMNS:
             raise InputError(limits.TOO_WIDE)
         source.report.note("Rows above a table's header skipped", count=at)

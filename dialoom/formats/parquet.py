@@ -109,7 +109,8 @@ def _schema() -> Any:
 def _records(table: Any, source: Source) -> Iterator[Record]:
     allowed = limits.unpacked_limit(source.size)
     groups = map(table.metadata.row_group, range(table.metadata.num_row_groups))
-    if sum(group.total_byte_size for group in groups) > allowed:
+    columns = [group.column(n) for group in groups for n in range(group.num_columns)]
+    if sum(column.total_uncompressed_size + column.num_values for column in columns) > allowed:
         raise InputError(limits.TOO_LARGE)
     number = 0
     # A repeated value is stored once, so only the batches show the true size.

@@ -72,6 +72,8 @@ def _rows(sheet: Any, computed: Iterator[tuple[int, Any]], source: Source) -> It
                 values = next(found for at, found in computed if at == number)
                 row = [b if b.value is not None else a for a, b in zip(row, values, strict=True)]
             cells = [_shown(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
         source.place = f"sheet {sheet.title}, row {number}"
         yield cells
     raise InputError(f"the sheet has more than {MAX_ROWS:,} rows")

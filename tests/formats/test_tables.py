@@ -184,3 +184,16 @@ def test_other_shapes_of_chat_log(content, tmp_path):
     dialogues = read_text(tmp_path, "log.csv", content)
     assert said(dialogues) == [[("user", "a"), ("system", "b")], [("user", "c")]]
     assert [one.turns for one in trip(dialogues, "csv", tmp_path)] == [d.turns for d in dialogues]
+
+
+def test_a_note_beside_a_sheets_table_is_kept(tmp_path):
+    path = workbook(tmp_path, Chats=[["speaker", "text"], ["user", "hi"], ["bot", "ho", "check"]])
+    assert next(read(path)).turns[1].meta == {"columns": {"column 3": "check"}}
+
+
+def test_parquet_that_unpacks_to_too_much_is_refused(tmp_path):
+    column = pyarrow.DictionaryArray.from_arrays([0] * 2_000, ["a" * 50_000])
+    table = pyarrow.table({"text": column})
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet", store_schema=False)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        list(read(tmp_path / "a.parquet"))
