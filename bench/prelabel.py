@@ -8,7 +8,7 @@ without imports; turns a second counts both speakers, on one core.
 
 --develop tests on dialogues 501 to 800 instead, and is how settings are chosen.
 --corrected labels each turn after the earlier ones have been corrected, as in the editor.
---corpora trains the same engine on other corpora: a seeded shuffle, the last 200 held out.
+--corpora trains it on other corpora, shuffled likewise, with no KB and the last 200 held out.
 --scale trains on 1,000 to 8,000 distinct SGD dialogues, each in a new process, for time and memory.
 """
 
@@ -44,7 +44,7 @@ CORPORA = {
     "sgd": ("sgd/dev", 200),
     "sim-r": ("m2m/sim-R", 100),
     "camrest": ("convlab3-unified/camrest/data.zip", 200),
-    "snips": ("snips/seq", 700),
+    "snips": ("snips/seq/train", 700),
 }
 COLUMNS = {
     "corpus": "corpus",

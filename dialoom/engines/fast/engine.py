@@ -30,7 +30,7 @@ from dialoom.engines.matcher import (
 from dialoom.engines.matching import Matching
 from dialoom.engines.names import Retired
 from dialoom.engines.phrases import Span
-from dialoom.engines.reading import Reading, listed_values
+from dialoom.engines.reading import Lexicon, Reading, listed_values
 from dialoom.engines.verdict import Verdict, kept_turns, label_dialogue
 from dialoom.errors import DialoomError
 from dialoom.kb import KnowledgeBase
@@ -72,8 +72,8 @@ class FastEngine(Engine):
         labelled = teachable(dialogues)
         if not labelled:
             raise DialoomError("No dialogue has frames, a state or a domain to learn from.")
-        model = train_model(labelled, self.schema, self.kb, Effort(minutes, progress))
-        self._labeller = _Labeller(model, self.schema, self.kb)
+        model, listed = train_model(labelled, self.schema, self.kb, Effort(minutes, progress))
+        self._labeller = _Labeller(model, self.schema, self.kb, listed)
 
     def predict(
         self, dialogues: Sequence[Dialogue], *, keep_checked: bool = False
@@ -97,13 +97,16 @@ class FastEngine(Engine):
 class _Labeller:
     """A model joined to a schema and a KB. It keeps nothing between calls, so threads share it."""
 
-    def __init__(self, model: Model, schema: Schema, kb: KnowledgeBase) -> None:
+    def __init__(
+        self, model: Model, schema: Schema, kb: KnowledgeBase, listed: Lexicon | None = None
+    ) -> None:
         self.model = model
         self._retired = Retired(model.offered, schema)
         self._layout = layout = Layout(merged(schema, model.schema))
         self._tracks_state = any(self._retired.allows_slot(key) for key in layout.slots)
         self._memory = memory = Memory(Counter(dict(model.facts)), layout)
-        self._lexicons = [listed_values(layout, kb, learned_values(memory.facts)), memory.lexicon]
+        listed = listed or listed_values(layout, kb, learned_values(memory.facts))
+        self._lexicons = [listed, memory.lexicon]
         self._matching = Matching(layout)
         self._wording = Wording(layout)
         self._unlearned = {who: self._unlearned_slots(who) for who in (*SPEAKERS, STATE)}

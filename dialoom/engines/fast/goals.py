@@ -20,6 +20,8 @@ def goal_features(goal: Goal | None, keys: list[SlotKey], value: str) -> tuple[f
 
     wanted, fallback = likeness(goal.state), likeness(goal.fallback)
     stated = bool(keys) and value not in ("", REQUESTED, DONTCARE)
-    shift = 0.0 if not stated else 1.2 if max(wanted, fallback) == 1 else -0.7
+    # Goals leave much out, so only a different value counts against this one.
+    closest = max(wanted, fallback)
+    shift = 0.0 if not stated or closest < 0 else 0.8 if closest == 1 else -0.5
     in_goal = any(domain in goal.state for domain, _ in keys) if keys else -1
     return shift, wanted, fallback, in_goal, value == REQUESTED, value == DONTCARE

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice
 from random import Random
+from typing import TypeVar
 
 from dialoom.dialogue import REQUESTED, Dialogue, ScoredFrame, Speaker
 from dialoom.engines.fast.changes import Mover, as_options
@@ -27,7 +28,7 @@ from dialoom.engines.fast.topics import follow_topics, topic_rows
 from dialoom.engines.layout import SPEAKERS, Layout
 from dialoom.engines.matching import Matching
 from dialoom.engines.names import names_in
-from dialoom.engines.reading import listed_values
+from dialoom.engines.reading import Lexicon, listed_values
 from dialoom.engines.verdict import Verdict, label_turn
 from dialoom.kb import KnowledgeBase
 from dialoom.metrics.edits import frame_edits, item, state_edits
@@ -37,20 +38,26 @@ from dialoom.schema.merging import merged
 from dialoom.state import difference, equivalent
 from dialoom.text import fold
 
-RANKED_TURNS = 24_000
+READ_TURNS = 48_000
+"""Beyond this many turns, a sample of the dialogues trains the models, which bounds the memory.
+Values, phrases and habits are still learned from all."""
+RANKED_TURNS = 20_000
 """The rankers have few features, and gain little from more turns than this."""
 UNREPLIED = 0.12
 """The share of turns that are shown without their reply, as the latest turn of a live chat is."""
 FOLDS = 4
 
+Item = TypeVar("Item")
 _Framing = tuple[Fitting, list[tuple[list[Weighed], Verdict]]]
 
 
 def train_model(
     dialogues: list[Dialogue], schema: Schema, kb: KnowledgeBase, effort: Effort
-) -> Model:
+) -> tuple[Model, Lexicon]:
+    """The model, and the listed values, which take too long to index a second time."""
     with tuned_interpreter(), ThreadPoolExecutor(2) as pool:
-        return _Training(dialogues, schema, kb, effort, pool).run()
+        training = _Training(dialogues, schema, kb, effort, pool)
+        return training.run(), training.listed
 
 
 class _Training:
@@ -76,22 +83,19 @@ class _Training:
         self.facts = sum(by_fold, Counter())
         self.memories = [Memory(self.facts - own, self.layout) for own in by_fold]
 
-        listed = listed_values(self.layout, kb, learned_values(self.facts))
+        self.listed = listed_values(self.layout, kb, learned_values(self.facts))
         matching = Matching(self.layout)
         self.read: list[tuple[Lesson, list[Evidence]]] = []
-        for lesson in lessons:
+        random = Random(0)
+        for lesson in _sample(lessons, READ_TURNS / turns, random):
             readings = [answer.reading for answer in lesson.answers]
             for reading in readings:
-                reading.look_up([listed, self.memories[lesson.fold].lexicon])
+                reading.look_up([self.listed, self.memories[lesson.fold].lexicon])
             turns_read = list(map(Evidence, readings, matching.match(readings, {})))
             self.read.append((lesson, turns_read))
             self.facts.update(_matches_seen(lesson, turns_read))
 
-        random = Random(0)
-        count = min(len(lessons), max(1, len(lessons) * RANKED_TURNS // turns))
-        self.ranked = [
-            self.read[number] for number in sorted(random.sample(range(len(lessons)), count))
-        ]
+        self.ranked = _sample(self.read, RANKED_TURNS / min(turns, READ_TURNS), random)
         self.replied = [
             [random.random() > UNREPLIED for _ in own[1:]] + [False] for _, own in self.ranked
         ]
@@ -212,6 +216,11 @@ class _Training:
                 change = difference(answer.before, turn.state or {}, equivalent)
                 edits += state_edits(answer.change, change).left
             yield signs(turn), not edits and answer.turn.domain in (None, turn.domain)
+
+
+def _sample(items: list[Item], share: float, random: Random) -> list[Item]:
+    count = min(len(items), max(1, int(len(items) * share)))
+    return [items[number] for number in sorted(random.sample(range(len(items)), count))]
 
 
 def _right(proposals: list[Proposal], answer: Answer) -> Iterator[bool]:
