@@ -63,28 +63,33 @@ def take(member: Membership, status: Status) -> Assignment | None:
     earlier = Assignment.objects.filter(transcript=seat.transcript, user=member.user)
     if earlier.update(status=status):
         return earlier.get()
-    return earlier.create(
+    return Assignment.objects.create(
         project=member.project, transcript=seat.transcript, user=member.user, status=status
     )
 
 
 def _free_seat(member: Membership) -> Seat | None:
     """An idle person's seat is taken only when no other is left."""
-    had = Assignment.objects.filter(transcript=OuterRef("transcript"), user=member.user)
-    had = had.exclude(status__in=[Status.LAPSED, Status.VISITING])
+    had = Assignment.objects.filter(
+        transcript=OuterRef("transcript"),
+        user=member.user,
+        status__in=[*IN_HAND, Status.SUBMITTED, Status.SKIPPED],
+    )
     seats = (
-        Seat.objects.filter(~Exists(had), project=member.project)
-        .filter(transcript__batch__published=True, transcript__removed=False)
+        Seat.objects.filter(
+            ~Exists(had),
+            project=member.project,
+            transcript__batch__published=True,
+            transcript__removed=False,
+        )
         .select_related("transcript")
         .select_for_update(skip_locked=True, of=["self"])
     )
     free = seats.filter(holder=None).order_by("transcript_id")
-    idle = seats.filter(lease_until__lt=timezone.now(), meant_for=None).order_by("lease_until")
-    return (
-        free.filter(meant_for=member.user).first()
-        or free.filter(meant_for=None).first()
-        or idle.first()
-    )
+    if seat := free.filter(meant_for=member.user).first() or free.filter(meant_for=None).first():
+        return seat
+    idle = seats.filter(lease_until__lt=timezone.now(), meant_for=None)
+    return idle.order_by("lease_until").first()
 
 
 def _own_seat(assignment: Assignment) -> dict[str, int]:

@@ -2,6 +2,9 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from apps.browser.filters import Filters
@@ -28,8 +31,18 @@ ORIGINS = {
 }
 
 
+class _LongSelect(forms.Select):
+    """Django renders a template for each option, which is slow for a large schema."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        marked = ((key, "selected" if key == value else "", text) for key, text in self.choices)
+        options = format_html_join("", '<option value="{}" {}>{}</option>', marked)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs), options)
+
+
 def _choice(label: Any, choices: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, choices=[("", _("Any")), *choices])
+    options = [("", _("Any")), *choices]
+    return forms.ChoiceField(label=label, required=False, choices=options, widget=_LongSelect)
 
 
 class FilterForm(forms.Form):

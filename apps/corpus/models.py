@@ -38,6 +38,9 @@ class Transcript(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="imported_once")]
+        indexes = [
+            models.Index(fields=["project", "id"], condition=Q(removed=True), name="removed")
+        ]
 
     def dialogue(self) -> Dialogue:
         dialogue = _decode_dialogue(self.content)
@@ -85,3 +88,4 @@ class Revision(models.Model):
                 fields=["transcript"], condition=Q(chosen=True), name="one_chosen"
             )
         ]
+        indexes = [models.Index(fields=["project", "annotator"], name="revisions_by_annotator")]

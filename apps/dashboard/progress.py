@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Sum
 from msgspec import Struct
 
 from apps.annotation.models import Status as WorkStatus
-from apps.corpus import transcripts
+from apps.corpus.models import Transcript
 from apps.jobs import queueing
 from apps.jobs.models import Kind
 from apps.jobs.models import Status as JobStatus
@@ -41,12 +42,16 @@ class Status(Struct):
 
 def status(member: Membership) -> Status:
     project, version = member.project, current_version(member.project)
-    dialogues = transcripts.published(project)
-    total = dialogues.count()
-    waiting = dialogues.filter(pk__in=project.seats.filter(done=False).values("transcript")).count()
+    # Counted from narrow indexes, since a transcript's row holds all its text.
+    removed = project.transcripts.filter(removed=True)
+    imported = project.batches.filter(published=True).aggregate(size=Sum("size"))["size"] or 0
+    hidden = Transcript.objects.filter(batch__in=project.batches.filter(published=False))
+    unfinished = project.seats.filter(done=False).exclude(transcript__in=removed)
+    total = imported - removed.count()
+    waiting = unfinished.exclude(transcript__in=hidden).values("transcript").distinct().count()
     return Status(
         total,
-        total - waiting,
+        max(0, total - waiting),
         project.assignments.filter(user=member.user, status=WorkStatus.SUBMITTED).count(),
         queueing.workers_running(),
         project.jobs.filter(kind=Kind.TRAIN, status=JobStatus.RUNNING).exists(),

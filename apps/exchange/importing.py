@@ -161,8 +161,8 @@ class _Importer:
             row = suggestions.suggestion_row(
                 self._project, transcript, dialogue, Suggestion.IMPORTED
             )
-            same = Suggestion.objects.filter(pk=transcript.pk, labels=row.labels)
-            if transcript.pk is None or not same.exists():
+            stored = Suggestion.objects
+            if not (transcript.pk and stored.filter(pk=transcript.pk, labels=row.labels).exists()):
                 rows.suggestions[transcript.digest] = row
                 news = True
         return news

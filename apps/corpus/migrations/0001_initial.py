@@ -146,9 +146,19 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddIndex(
+            model_name="transcript",
+            index=models.Index(
+                condition=models.Q(("removed", True)), fields=["project", "id"], name="removed"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="transcript",
             constraint=models.UniqueConstraint(fields=("project", "digest"), name="imported_once"),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(fields=["project", "annotator"], name="revisions_by_annotator"),
         ),
         migrations.AddConstraint(
             model_name="revision",
