@@ -7,10 +7,11 @@ turns. SQLite ignores row locks, but there a transaction already has the databas
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import product
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db import connection, transaction
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -31,7 +32,7 @@ def add_seats(project: Project, transcripts: Iterable[Transcript]) -> None:
 
 
 def lock(member: Membership) -> None:
-    if transaction.get_connection().features.has_select_for_update:
+    if connection.features.has_select_for_update:
         Membership.objects.select_for_update().filter(pk=member.pk).exists()
 
 
@@ -44,7 +45,7 @@ def take(member: Membership, status: Status) -> Assignment | None:
     """The member's open or reserved assignment; a new one if they have none."""
     lock(member)
     mine = Assignment.objects.filter(project=member.project, user=member.user, status__in=IN_HAND)
-    in_hand = {each.status: each for each in mine.select_related("transcript")}
+    in_hand = {each.status: each for each in mine}
     if assignment := in_hand.get(status) or in_hand.get(Status.RESERVED):
         if assignment.status != status:
             assignment.status = status
@@ -54,42 +55,54 @@ def take(member: Membership, status: Status) -> Assignment | None:
     seat = _free_seat(member)
     if seat is None:
         return None
-    if seat.holder_id:
-        untouched = Assignment.objects.filter(status__in=IN_HAND, draft=None)
-        untouched.filter(transcript=seat.transcript, user_id=seat.holder_id).update(
-            status=Status.LAPSED
-        )
+    if seat.holder:
+        idle = Assignment.objects.filter(transcript_id=seat.transcript, user_id=seat.holder)
+        idle.filter(status__in=IN_HAND, draft=None).update(status=Status.LAPSED)
     Seat.objects.filter(pk=seat.pk).update(holder=member.user, lease_until=_lease_end())
-    earlier = Assignment.objects.filter(transcript=seat.transcript, user=member.user)
-    if earlier.update(status=status):
-        return earlier.get()
+    if seat.earlier_assignment:
+        Assignment.objects.filter(pk=seat.earlier_assignment).update(status=status)
+        return Assignment.objects.get(pk=seat.earlier_assignment)
     return Assignment.objects.create(
-        project=member.project, transcript=seat.transcript, user=member.user, status=status
+        project=member.project, transcript_id=seat.transcript, user=member.user, status=status
     )
 
 
-def _free_seat(member: Membership) -> Seat | None:
-    """An idle person's seat is taken only when no other is left."""
-    had = Assignment.objects.filter(
-        transcript=OuterRef("transcript"),
-        user=member.user,
-        status__in=[*IN_HAND, Status.SUBMITTED, Status.SKIPPED],
-    )
-    seats = (
-        Seat.objects.filter(
-            ~Exists(had),
-            project=member.project,
-            transcript__batch__published=True,
-            transcript__removed=False,
-        )
-        .select_related("transcript")
-        .select_for_update(skip_locked=True, of=["self"])
-    )
-    free = seats.filter(holder=None).order_by("transcript_id")
-    if seat := free.filter(meant_for=member.user).first() or free.filter(meant_for=None).first():
-        return seat
-    idle = seats.filter(lease_until__lt=timezone.now(), meant_for=None)
-    return idle.order_by("lease_until").first()
+class _Offer(NamedTuple):
+    pk: int
+    transcript: int
+    holder: int | None
+    earlier_assignment: int | None
+
+
+# As SQL, because building these queries with the ORM took half the time of handing out work.
+_OFFER = """
+SELECT seat.id, seat.transcript_id, seat.holder_id, mine.id
+FROM annotation_seat seat
+JOIN corpus_transcript transcript ON transcript.id = seat.transcript_id
+JOIN corpus_batch batch ON batch.id = transcript.batch_id
+LEFT JOIN annotation_assignment mine
+    ON mine.transcript_id = seat.transcript_id AND mine.user_id = %(user)s
+WHERE seat.project_id = %(project)s AND batch.published AND NOT transcript.removed
+    AND (mine.id IS NULL OR mine.status IN ('lapsed', 'visiting'))
+"""
+_IN_ORDER_OF_PREFERENCE = [
+    "seat.holder_id IS NULL AND seat.meant_for_id = %(user)s ORDER BY seat.transcript_id",
+    "seat.holder_id IS NULL AND seat.meant_for_id IS NULL ORDER BY seat.transcript_id",
+    "seat.lease_until < %(now)s AND seat.meant_for_id IS NULL ORDER BY seat.lease_until",
+]
+
+
+def _free_seat(member: Membership) -> _Offer | None:
+    """One that is kept for the member, then any free one, and only then an idle person's."""
+    locking = "FOR UPDATE OF seat SKIP LOCKED" if connection.features.has_select_for_update else ""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    given = {"user": member.user_id, "project": member.project_id, "now": now}
+    with connection.cursor() as cursor:
+        for which in _IN_ORDER_OF_PREFERENCE:
+            cursor.execute(f"{_OFFER} AND {which} LIMIT 1 {locking}", given)
+            if row := cursor.fetchone():
+                return _Offer(*row)
+    return None
 
 
 def _own_seat(assignment: Assignment) -> dict[str, int]:

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from apps.jobs import queueing
 from apps.jobs.models import Kind
-from apps.learning.versions import current_version
 from apps.projects.models import Project
 
 FIRST_AFTER = 2
@@ -15,11 +14,12 @@ PATIENCE = timedelta(minutes=10)
 
 
 def labels_arrived(project: Project) -> None:
-    version = current_version(project)
-    enough = max(1, round(version.dialogues * GROWTH)) if version else FIRST_AFTER
-    news = project.revisions.filter(pk__gt=version.last_revision if version else 0)
-    news = news.exclude(transcript__split="test")  # These change neither the model nor its score.
-    due = news.values("pk")[:enough].count() == enough
+    latest = project.model_versions.order_by("-number").values_list("dialogues", "last_revision")
+    trained_on, last_revision = latest.first() or (0, 0)
+    enough = max(1, round(trained_on * GROWTH)) if trained_on else FIRST_AFTER
+    # Labels on the test split change neither the model nor its score.
+    news = project.revisions.filter(pk__gt=last_revision, transcript__split__in=["train", "dev"])
+    due = news[enough - 1 :].exists()
     queueing.ensure(project, Kind.TRAIN, delay=timedelta(0) if due else PATIENCE)
 
 
