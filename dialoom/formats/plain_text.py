@@ -39,6 +39,8 @@ class PlainText(Format):
         names = _names(lines)
         if not _is_transcript([n for n, line in zip(names, lines, strict=True) if line.strip()]):
             for line in source.lines():
+                if "\t" in line.strip():
+                    source.note("Lines with tabs read as plain text, not as columns")
                 if line.strip():
                     yield Dialogue(turns=[Turn("user", line.strip())])
             return

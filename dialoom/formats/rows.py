@@ -34,12 +34,14 @@ _ACT = re.compile(r"([^\s(),;]+)\(([^()]*)\)[\s,;]*")
 _SAMPLE_ROWS = 100
 _OTHER_COLUMNS = "columns"
 """The key in a turn's ``meta`` for the cells of columns that are not ours."""
+_Row = tuple[str, Record, Record]
+"""Its place, its cells by our fields, and its other cells by header."""
 
 
 def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> Iterator[Dialogue]:
     """A dialogue's rows need not be neighbours, as in a log of chats that ran side by side."""
     rows = iter(rows)
-    if not source.columns:
+    if (source.columns or {}).get("text") not in headers:
         headers, rows = turns_of_exchanges(headers, rows)
     first = [(source.place, row) for row in islice(rows, _SAMPLE_ROWS)]
     columns = _columns(headers, [row for _, row in first], source)
@@ -58,7 +60,23 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
                 fields = {field: row[n] for field, n in at.items() if row[n].strip()}
                 fields["text"] = row[at["text"]]
                 found.append((place, fields, {key: row[n] for n, key in extra if row[n].strip()}))
-            yield _dialogue(name, found, source, "speaker" in at, first_number)
+            for part in _apart(found):
+                yield _dialogue(name, part, source, "speaker" in at, first_number)
+
+
+def _apart(rows: list[_Row]) -> list[list[_Row]]:
+    """Dialogues can share an id. A turn number that comes round again begins the next."""
+    parts: list[list[_Row]] = [[]]
+    seen, last = set[int](), -1
+    for row in rows:
+        if (number := _number(row[1].get("turn", ""))) is not None:
+            if number < last and number in seen:
+                parts.append([])
+                seen.clear()
+            seen.add(number)
+            last = number
+        parts[-1].append(row)
+    return parts
 
 
 def _columns(headers: list[str], sample: list[list[str]], source: Source) -> dict[str, str]:
@@ -139,15 +157,13 @@ def _number(cell: str) -> int | None:
 
 def _dialogue(
     name: str | None,
-    rows: list[tuple[str, Record, Record]],
+    rows: list[_Row],
     source: Source,
     has_speakers: bool,
     first_number: int,
 ) -> Dialogue:
     numbers = [_number(fields.get("turn", "")) for _, fields, _ in rows]
-    offset = None
-    if None not in numbers:
-        offset = first_number
+    if is_numbered := None not in numbers:
         rows.sort(key=lambda row: _number(row[1]["turn"]) or 0)
     cast = Cast([fields.get("speaker", "") for _, fields, _ in rows], source.report)
     record: Record = {"id": name, "turns": []}
@@ -160,7 +176,7 @@ def _dialogue(
                 extra["speaker name"] = fields["speaker"].strip()
         else:
             # Where turns are missing from a table, their numbers still tell whose turn it is.
-            counted = position if offset is None else (_number(fields["turn"]) or 0) - offset
+            counted = (_number(fields["turn"]) or 0) - first_number if is_numbered else position
             speaker = "system" if counted % 2 else "user"
         turns.append(_turn(fields | {"speaker": speaker}, extra, source))
         for column, field in _OF_DIALOGUE.items():

@@ -175,6 +175,7 @@ def test_a_workbook_of_kb_tables_names_them_by_sheet(tmp_path):
         "id,role,text\n1,user,a\n1,bot,b\n2,user,c\n",
         "id,turn,role,text\n1,1,user,a\n2,2,bot,b\n3,1,user,c\n",
         "chat,role,text,state,origin\n1,user,a,open,web\n1,bot,b,closed,\n2,user,c,open,app\n",
+        "chat,turn,role,text\n1,0,user,a\n1,1,bot,b\n1,0,user,c\n",
         "Customer,Agent\na,b\nc,\n",
         "turn,user,system\n1,a,b\n1,c,\n",
         "chat,customer,agent\n1,a,\n1,,b\n2,c,\n",
@@ -197,3 +198,9 @@ def test_parquet_that_unpacks_to_too_much_is_refused(tmp_path):
     pyarrow.parquet.write_table(table, tmp_path / "a.parquet", store_schema=False)
     with pytest.raises(InputError, match="unpacks to more than"):
         list(read(tmp_path / "a.parquet"))
+
+
+def test_the_columns_that_a_reading_reports_can_be_given_to_the_next(tmp_path):
+    report = Report()
+    dialogues = read_text(tmp_path, "log.csv", "Customer,Agent\na,b\n", report=report)
+    assert list(read(tmp_path / "log.csv", columns=report.columns)) == dialogues
