@@ -63,7 +63,7 @@ class Annotator:
             self._set(view, min(gap.slots))
 
     def _pick(self, view: View, wanted: Wanted, *, typed: bool = False, reach: int = 99) -> bool:
-        """Takes the visible row that does the most good for its keys, if one does what is wanted."""
+        """Takes the row in sight that does the most good for its keys, if any is wanted."""
         held, ways = self.held(view), []
         faults = Gap.between(held, self.true).size
         for row, effects in enumerate(view.choices[: reach + 1]):
@@ -130,6 +130,7 @@ class Annotator:
         found = self._pick(self.screen.look(), wanted, typed=True)
         if not found:
             self.screen.press("Escape")
+            self.screen.meter.think()  # About what to try instead.
         return found
 
     def _delete(self, view: View, chip: int, *, alone: bool) -> None:

@@ -9,13 +9,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.accessibility import serious_findings
 from tests.editor.samples import booking
+from tests.programs import required_program
 
 ROOT = Path(__file__).parents[2]
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`))"""
 
 
 @pytest.mark.parametrize(("scheme", "zoom"), [("light", 1), ("dark", 2)])
@@ -24,7 +22,6 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(edit, scheme, zo
     page = editor.page
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": 1280 // zoom, "height": 720 // zoom})
-    page.evaluate(AXE.read_text())
     views = {
         ".knowledge": ["Enter", "ArrowUp"],
         ".choice": ["Shift+ArrowRight"],
@@ -35,7 +32,7 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(edit, scheme, zo
     for shown, keys in views.items():
         editor.press(*keys)
         page.locator(shown).first.wait_for()
-        assert page.evaluate(SERIOUS) == [], shown
+        assert serious_findings(page) == [], shown
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), shown
 
 
@@ -61,18 +58,9 @@ def test_makemessages_finds_every_message(tmp_path):
     shutil.copy(ROOT / "apps" / "editor" / "messages.js", tmp_path)
     (tmp_path / "locale").mkdir()
     code = "from django.core.management import execute_from_command_line as run; run()"
-    command = [
-        sys.executable,
-        "-c",
-        code,
-        "makemessages",
-        "-d",
-        "djangojs",
-        "-l",
-        "de",
-        "--no-wrap",
-    ]
-    subprocess.run(command, cwd=tmp_path, env={"PATH": "/usr/bin:/bin"}, check=True)
+    command = [sys.executable, "-c", code, "makemessages", "-d", "djangojs", "-l", "de"]
+    programs = {"PATH": str(Path(required_program("xgettext")).parent)}
+    subprocess.run([*command, "--no-wrap"], cwd=tmp_path, env=programs, check=True)
     found = (tmp_path / "locale/de/LC_MESSAGES/djangojs.po").read_text()
     files = (ROOT / "frontend" / "src").rglob("*.ts*")
     source = "".join(path.read_text() for path in files if path.name != "i18n.ts")

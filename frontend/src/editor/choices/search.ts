@@ -97,14 +97,21 @@ function mentionFillers({ vocabulary, utterance }: Context, slot?: StateSlot): F
   });
 }
 
-/** Values from the turns just before, such as a place that the system has offered. */
-function recentFillers({ vocabulary, earlier }: Context, slot: StateSlot): Filler[] {
+/**
+ * Values from the turns just before, such as a place that the system has offered. If it
+ * `borrows`, a free-text slot also takes those of others.
+ */
+function recentFillers(context: Context, slot: StateSlot, borrows: boolean): Filler[] {
+  const { vocabulary, earlier } = context;
+  const isFreeText = (key: SlotKey) => (vocabulary.slots.get(key)?.slot.type ?? "text") === "text";
   return earlier.flatMap((utterance, age) =>
     vocabulary
       .mentions(utterance)
-      .filter(({ key }) => key === slot.key)
+      .filter(({ key }) => key === slot.key || (borrows && isFreeText(key) && isFreeText(slot.key)))
       .slice(0, MOST_VALUES)
-      .map(({ value }) => filler(value, 0.2 * 0.8 ** age, { source: "conversation" })),
+      .map(({ key, value }) =>
+        filler(value, (key === slot.key ? 0.2 : 0.005) * 0.8 ** age, { source: "conversation" }),
+      ),
   );
 }
 
@@ -157,6 +164,9 @@ function frameFillers(
   const terms = query.beyond(label.words);
   const implied = [
     filler(DONTCARE, 0.03),
+    ...(slot && terms.length ? optionsFor(context, slot.key) : []).flatMap(({ value, score }) =>
+      value ? [filler(value, 0.015 + score / 10)] : [],
+    ),
     ...knownFillers(slot, terms, slot?.slot.type === "boolean" ? 0.3 : 0.01),
   ];
   const { literal } = query;
@@ -273,7 +283,7 @@ export function searchSlots(context: Context, query: Query, only?: SlotKey): Slo
             value,
           })),
           ...mentionFillers(context, slot).filter(({ source }) => source),
-          ...recentFillers(context, slot),
+          ...recentFillers(context, slot, terms.length > 0),
           ...(stale?.value
             ? [filler(preferred(stale.value), 2, { source: copyOf(stale.from) })]
             : []),

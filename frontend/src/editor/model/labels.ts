@@ -32,13 +32,26 @@ export const isChecked = (labels: Labels): boolean => labels.accepted || labels.
 export const spanOf = ({ start, end }: Frame): Span | undefined =>
   start === undefined || end === undefined ? undefined : { start, end };
 
-export const frameKey = ({ intent, slot, value, start, end, domain }: Frame): string =>
-  [intent, slot, fold(value ?? ""), start, end, domain].join("\0");
+const frameKeys = new WeakMap<Frame, string>();
+
+export function frameKey(frame: Frame): string {
+  const { intent, slot, value = "", start, end, domain } = frame;
+  const key = frameKeys.get(frame) ?? [intent, slot, fold(value), start, end, domain].join("\0");
+  frameKeys.set(frame, key);
+  return key;
+}
 
 export const hasFrame = (frames: Frame[] | null, frame: Frame): boolean => {
   const key = frameKey(frame);
   return !!frames?.some((other) => frameKey(other) === key);
 };
+
+export function sameLabels(first: Labels, second: Labels): boolean {
+  const [one, other] = [first, second].map(({ frames, change, domain, graph }) =>
+    JSON.stringify([frames, change && [...change], domain, graph]),
+  );
+  return one === other;
+}
 
 function changesOf(turns: Turn[]): (Change | null)[] {
   let state: Slots = new Map();

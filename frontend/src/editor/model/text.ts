@@ -20,8 +20,17 @@ export const length = (text: string): number => [...text].length;
 export const fold = (text: string): string =>
   text.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
 
+/** For functions of names, which are few, and are all looked at again after every key. */
+function remembered<Result>(compute: (name: string) => Result) {
+  const known = new Map<string, Result>();
+  return (name = ""): Result => {
+    if (!known.has(name)) known.set(name, compute(name));
+    return known.get(name) as Result;
+  };
+}
+
 /** One key for the spellings of a name: `price range`, `price_range`, `priceRange`. */
-export const nameKey = (name: string): string => fold(name).replace(/[ _.-]/g, "");
+export const nameKey = remembered((name) => fold(name).replace(/[ _.-]/g, ""));
 
 /** What typing is matched against: lower-case words without their accents. */
 export const words = (text: string): string[] =>
@@ -32,8 +41,7 @@ export const words = (text: string): string[] =>
     .toLowerCase()
     .match(SEARCH_WORD) ?? [];
 
-export const nameWords = (name = ""): string[] =>
-  words(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"));
+export const nameWords = remembered((name) => words(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")));
 
 export const overlap = (first: Span, second: Span): boolean =>
   first.start < second.end && second.start < first.end;

@@ -1,5 +1,6 @@
 /** Beside the transcript: the state, then the goal, the matching KB rows and the guidelines. */
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { gettext, interpolate, ngettext } from "../../i18n";
 import type { State } from "../../types";
 import type { Open } from "../work/desk";
@@ -83,15 +84,19 @@ function Matches({ domain, found }: { domain: string; found: Candidates["kb"][st
 }
 
 function Knowledge({ open: { sheet, advisor } }: { open: Open }) {
-  const tables = Object.entries(advisor.candidates.value?.kb ?? {});
+  const kb = advisor.candidates.value?.kb;
   const active = sheet.turns.value.findLast(({ domain }, at) => domain && at <= sheet.cursor.value);
-  const shown = tables.filter(([domain]) => !active || domain === active.domain);
+  const shown = useMemo(
+    () =>
+      Object.entries(kb ?? {})
+        .filter(([domain]) => !active || domain === active.domain)
+        .map(([domain, found]) => <Matches key={domain} domain={domain} found={found} />),
+    [kb, active?.domain],
+  );
   if (!shown.length) return null;
   return (
     <Section name="knowledge" title={gettext("Knowledge base")}>
-      {shown.map(([domain, found]) => (
-        <Matches key={domain} domain={domain} found={found} />
-      ))}
+      {shown}
     </Section>
   );
 }

@@ -2,13 +2,16 @@ import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { gettext, interpolate, ngettext } from "../../i18n";
 import type { Frame } from "../../types";
 import { focusPrompt, PROMPT_ID, panel, requestSubmit } from "../commands";
-import { spanOf } from "../model/labels";
+import { type Labels, spanOf } from "../model/labels";
 import { effective, type Slots } from "../model/state";
 import { overlap, type Span, sameSpan } from "../model/text";
 import type { Desk, Open } from "../work/desk";
 import type { Sheet } from "../work/sheet";
 import { NoteList, type TurnProps, TurnView } from "./Turn";
 import { offsetIn } from "./Utterance";
+
+/** Turns are laid out in blocks of this many, so that the browser can skip those far away. */
+const BLOCK = 20;
 
 const rowOf = (node: EventTarget | null) => (node as Element | null)?.closest<HTMLElement>(".turn");
 
@@ -74,8 +77,9 @@ function useSeen(sheet: Sheet, scroller: { current: HTMLElement | null }) {
       (entries) => {
         for (const { target, intersectionRatio, intersectionRect, rootBounds } of entries) {
           const fillsScreen = intersectionRect.height > (rootBounds?.height ?? 0) / 3;
-          if (intersectionRatio > 0.9 || fillsScreen)
-            sheet.seen.add(Number(rowOf(target)?.dataset.turn));
+          if (intersectionRatio <= 0.9 && !fillsScreen) continue;
+          sheet.seen.add(Number(rowOf(target)?.dataset.turn));
+          observer.unobserve(target);
         }
       },
       { threshold: [0.1, 0.25, 0.5, 0.95] },
@@ -124,7 +128,7 @@ function Row({ before, ...props }: Omit<TurnProps, "change"> & { before: Slots }
   const changed = change.map(([key]) => key).join("\n");
   return useMemo(
     () => <TurnView {...props} change={change} />,
-    [open, index, labels, changed, isCurrent, carried, notes],
+    [open, index, labels, changed, isCurrent, carried?.join(), notes],
   );
 }
 
@@ -150,6 +154,17 @@ export function Transcript({ desk, open }: { desk: Desk; open: Open }) {
     }
   }, [sheet, cursor, panel.value]);
 
+  const turns = sheet.turns.value;
+  const blocks = [...turns.keys()].filter((index) => index % BLOCK === 0);
+  const row = (labels: Labels, index: number) => (
+    <Row
+      key={index}
+      {...{ open, index, labels, notes }}
+      before={states[index] as Slots}
+      isCurrent={index === cursor}
+      carried={carried && carried.from < index && index <= carried.to ? carried.keys : undefined}
+    />
+  );
   return (
     <section
       class="transcript"
@@ -158,19 +173,11 @@ export function Transcript({ desk, open }: { desk: Desk; open: Open }) {
       onMouseDown={onMouseDown}
     >
       <NoteList notes={notes.filter(({ turn }) => turn === null)} />
-      <ol>
-        {sheet.turns.value.map((labels, index) => (
-          <Row
-            key={index}
-            {...{ open, index, labels, notes }}
-            before={states[index] as Slots}
-            isCurrent={index === cursor}
-            carried={
-              carried && carried.from < index && index <= carried.to ? carried.keys : undefined
-            }
-          />
-        ))}
-      </ol>
+      {blocks.map((first) => (
+        <ol key={first} start={first} class={sheet.isFar(first + BLOCK / 2) ? "far" : undefined}>
+          {turns.slice(first, first + BLOCK).map((labels, at) => row(labels, first + at))}
+        </ol>
+      ))}
       <Finish desk={desk} sheet={sheet} />
     </section>
   );

@@ -49,7 +49,8 @@ function highlighted({ sheet, advisor }: Open): Span | undefined {
   return spanOf(offered ?? (focus.kind === "frame" ? focus.frame : {}));
 }
 
-export function TurnView({ open, index, labels, change, isCurrent, carried, notes }: TurnProps) {
+export function TurnView(props: TurnProps) {
+  const { open, index, labels, change, isCurrent, carried, notes } = props;
   const { sheet } = open;
   const { speaker } = labels.source;
   const annotated = sheet.isAnnotated(index);

@@ -8,6 +8,7 @@ import {
   isChecked,
   type Labels,
   readLabels,
+  sameLabels,
   statesOf,
   writeLabels,
 } from "../model/labels";
@@ -26,6 +27,7 @@ const NO_CANDIDATES = new Map<SlotKey, Option[]>();
 /** After this long on a turn the person has begun to read it, and it must hold still. */
 const SETTLING_MS = 700;
 const RECENT_TURNS = 5;
+const NEARBY_TURNS = 20;
 
 export class Sheet {
   readonly turns = signal<Labels[]>([]);
@@ -74,6 +76,11 @@ export class Sheet {
 
   get current(): Labels | undefined {
     return this.turns.value[this.cursor.value];
+  }
+
+  /** Whether a turn is most likely off screen. */
+  isFar(index: number): boolean {
+    return Math.abs(index - this.cursor.value) > NEARBY_TURNS;
   }
 
   isAnnotated(index: number): boolean {
@@ -237,9 +244,9 @@ export class Sheet {
     this.turns.value = this.turns.value.map((labels, index) => {
       const update = fresh[index];
       const held = index <= after || isChecked(labels) || (busy && index === this.cursor.value);
-      return held || update?.source.text !== labels.source.text || isChecked(update)
-        ? labels
-        : update;
+      if (held || update?.source.text !== labels.source.text || isChecked(update)) return labels;
+      // Far ahead, a slightly different ranking is not worth drawing the turn again.
+      return this.isFar(index) && sameLabels(labels, update) ? labels : update;
     });
   }
 
