@@ -37,6 +37,7 @@ gettext("Correct the text");
 gettext("Delete");
 gettext("Dialogue");
 gettext("Download it and dismiss");
+gettext("Draft");
 gettext("Drag over words to label them, or type them here");
 gettext("Drawing of the graph");
 gettext("Edit text");

@@ -2,11 +2,12 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -43,11 +44,7 @@ def ensure(
     """See that a job of this kind starts within ``delay``. Repeated requests share one job."""
     now = timezone.now()
     timing = {"due": now + delay, "sent": None if delay else now}
-    job, created = project.jobs.get_or_create(
-        kind=kind,
-        absorbing=True,
-        defaults={"queue": _queue_for(kind), "payload": payload or {}, **timing},
-    )
+    job, created = _waiting_job(project, kind, payload=payload or {}, **timing)
     if not created and job.payload and not payload:
         Job.objects.filter(pk=job.pk, absorbing=True).update(payload={})
     hurried = not created and job.due > now + delay
@@ -55,6 +52,16 @@ def ensure(
         Job.objects.filter(pk=job.pk, absorbing=True).update(**timing)
     if (created or hurried) and not delay:
         announce(job.pk, job.queue)
+
+
+def _waiting_job(project: Project, kind: Kind, **fields: Any) -> tuple[Job, bool]:
+    """Not ``get_or_create``: a worker may claim a rival's job before that has read it."""
+    while True:
+        if job := project.jobs.filter(kind=kind, absorbing=True).first():
+            return job, False
+        with suppress(IntegrityError), transaction.atomic():
+            job = project.jobs.create(kind=kind, absorbing=True, queue=_queue_for(kind), **fields)
+            return job, True
 
 
 def announce(job_id: int, queue: str) -> None:

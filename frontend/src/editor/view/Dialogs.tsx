@@ -209,6 +209,7 @@ function MyWork({ desk }: { desk: Desk }) {
     submitted: gettext("Submitted"),
     skipped: gettext("Skipped"),
     lapsed: gettext("Lapsed"),
+    visiting: gettext("Draft"),
   };
   const visit = (assignment: number) => () => {
     close();

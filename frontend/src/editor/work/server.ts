@@ -34,7 +34,7 @@ export interface Work {
   key: number;
   dialogue: Dialogue;
   suggestion?: Dialogue;
-  status: "open" | "reserved" | "submitted" | "skipped" | "lapsed";
+  status: "open" | "reserved" | "submitted" | "skipped" | "lapsed" | "visiting";
   version: number;
   seconds: number;
   notes: Note[];
