@@ -80,7 +80,8 @@ def _spawn(queue: str) -> "subprocess.Popen[bytes]":
         command,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        start_new_session=True,
+        # Out of reach of Ctrl+C, but in our session: Linux weighs niceness only within one.
+        process_group=0,
     )
 
 

@@ -10,6 +10,11 @@ from rest_framework.request import Request
 from apps.accounts.models import Token, User
 from apps.web.secrets import digest, new_secret
 
+_HOLDER = """
+SELECT holder.* FROM accounts_user holder JOIN accounts_token token ON token.user_id = holder.id
+WHERE token.digest = %s AND holder.is_active
+"""
+
 
 def create_token(user: User) -> str:
     secret = new_secret()
@@ -26,10 +31,9 @@ class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        try:
-            return User.objects.get(tokens__digest=digest(key), is_active=True), None
-        except User.DoesNotExist:
-            raise AuthenticationFailed("This token is not valid.") from None
+        for user in User.objects.raw(_HOLDER, [digest(key)]):
+            return user, None
+        raise AuthenticationFailed("This token is not valid.")
 
 
 class BrowserAuthentication(SessionAuthentication):

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from apps.annotation import seats, work
 from apps.annotation.models import Assignment, Status
 from apps.annotation.origins import with_origins
-from apps.corpus import labels, revisions
-from apps.corpus.models import Revision, Transcript
+from apps.corpus import labels, revisions, transcripts
+from apps.corpus.models import Revision
 from apps.learning import schedule
 from apps.projects.knowledge import extend_schema, knowledge
 from apps.projects.models import Membership
@@ -137,8 +137,7 @@ def _locked(save: Save, write: Callable[[Assignment], None]) -> Assignment:
     try:
         with transaction.atomic():
             seats.lock(save.member)
-            transcripts = Transcript.objects.select_for_update(no_key=True).filter(pk=read.pk)
-            text_version = transcripts.values_list("text_version", flat=True).get()
+            text_version = transcripts.lock(read)
             if text_version != read.text_version or not same_text(save.dialogue, read.dialogue()):
                 raise _Clash("text_changed")
             assignment = Assignment.objects.defer("suggestion").get(pk=save.assignment.pk)

@@ -1,7 +1,7 @@
 """Handing out work.
 
 Everything that changes a person's assignments first locks their membership, so that two tabs take
-turns. SQLite ignores row locks, but there a transaction already has the database to itself.
+turns.
 """
 
 from collections.abc import Iterable
@@ -18,9 +18,13 @@ from django.utils.translation import gettext as _
 from apps.annotation.models import Assignment, Seat, Status
 from apps.corpus.models import Transcript
 from apps.projects.models import Membership, Project
+from apps.web import sql
 from dialoom import DialoomError
 
 IN_HAND = [Status.OPEN, Status.RESERVED]
+_IN_HAND = """
+SELECT * FROM annotation_assignment WHERE project_id = %s AND user_id = %s AND status IN (%s, %s)
+"""
 
 
 def add_seats(project: Project, transcripts: Iterable[Transcript]) -> None:
@@ -32,8 +36,8 @@ def add_seats(project: Project, transcripts: Iterable[Transcript]) -> None:
 
 
 def lock(member: Membership) -> None:
-    if connection.features.has_select_for_update:
-        Membership.objects.select_for_update().filter(pk=member.pk).exists()
+    query = "SELECT 1 FROM projects_membership WHERE id = %(id)s"
+    sql.rows(query + sql.locking("FOR UPDATE"), id=member.pk)
 
 
 def _lease_end() -> datetime:
@@ -44,7 +48,7 @@ def _lease_end() -> datetime:
 def take(member: Membership, status: Status) -> Assignment | None:
     """The member's open or reserved assignment; a new one if they have none."""
     lock(member)
-    mine = Assignment.objects.filter(project=member.project, user=member.user, status__in=IN_HAND)
+    mine = Assignment.objects.raw(_IN_HAND, [member.project_id, member.user_id, *IN_HAND])
     in_hand = {each.status: each for each in mine}
     if assignment := in_hand.get(status) or in_hand.get(Status.RESERVED):
         if assignment.status != status:
@@ -74,7 +78,6 @@ class _Offer(NamedTuple):
     earlier_assignment: int | None
 
 
-# As SQL, because building these queries with the ORM took half the time of handing out work.
 _OFFER = """
 SELECT seat.id, seat.transcript_id, seat.holder_id, mine.id
 FROM annotation_seat seat
@@ -94,14 +97,12 @@ _IN_ORDER_OF_PREFERENCE = [
 
 def _free_seat(member: Membership) -> _Offer | None:
     """One that is kept for the member, then any free one, and only then an idle person's."""
-    locking = "FOR UPDATE OF seat SKIP LOCKED" if connection.features.has_select_for_update else ""
+    locking = sql.locking("FOR UPDATE OF seat SKIP LOCKED")
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     given = {"user": member.user_id, "project": member.project_id, "now": now}
-    with connection.cursor() as cursor:
-        for which in _IN_ORDER_OF_PREFERENCE:
-            cursor.execute(f"{_OFFER} AND {which} LIMIT 1 {locking}", given)
-            if row := cursor.fetchone():
-                return _Offer(*row)
+    for which in _IN_ORDER_OF_PREFERENCE:
+        if row := sql.first_row(f"{_OFFER} AND {which} LIMIT 1{locking}", **given):
+            return _Offer(*row)
     return None
 
 

@@ -9,9 +9,21 @@ from apps.learning import suggestions
 from apps.learning.versions import current_engine
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Membership
+from apps.web import sql
 from dialoom import Dialogue
 from dialoom.dialogue import BY_PEOPLE
 from dialoom.state import spliced
+
+_NOTES = """
+SELECT note.id, note.kind, note.text, note.turn, author.username
+FROM annotation_note note JOIN accounts_user author ON author.id = note.author_id
+WHERE note.transcript_id = %(transcript)s ORDER BY note.id
+"""
+_REMEMBER_UNLESS_CORRECTED = """
+UPDATE annotation_assignment SET suggestion = %(labels)s
+WHERE id = %(id)s AND %(text_version)s =
+    (SELECT text_version FROM corpus_transcript WHERE id = annotation_assignment.transcript_id)
+"""
 
 
 class NoteView(Struct):
@@ -70,7 +82,6 @@ def work(member: Membership, assignment: Assignment) -> Work:
         _remember(member, assignment, dialogue)
     else:
         suggestion = shown(member, assignment)
-    notes = assignment.transcript.notes.select_related("author").order_by("pk")
     return Work(
         assignment.pk,
         assignment.transcript_id,
@@ -78,7 +89,7 @@ def work(member: Membership, assignment: Assignment) -> Work:
         assignment.status,
         assignment.version,
         assignment.seconds,
-        [note_view(note) for note in notes],
+        [NoteView(*row) for row in sql.rows(_NOTES, transcript=assignment.transcript_id)],
         suggestion,
     )
 
@@ -102,7 +113,5 @@ def suggest_again(member: Membership, assignment: Assignment, on_screen: Dialogu
 def _remember(member: Membership, assignment: Assignment, dialogue: Dialogue) -> None:
     encoded = labels.encode(dialogue, knowledge(member.project).terms)
     if assignment.suggestion is None or bytes(assignment.suggestion) != encoded:
-        # Unless the text has been corrected since it was read.
-        Assignment.objects.filter(
-            pk=assignment.pk, transcript__text_version=assignment.transcript.text_version
-        ).update(suggestion=encoded)
+        read = assignment.transcript.text_version
+        sql.rows(_REMEMBER_UNLESS_CORRECTED, id=assignment.pk, labels=encoded, text_version=read)

@@ -9,6 +9,7 @@ from apps.corpus import goals
 from apps.corpus.models import Transcript
 from apps.projects.models import Project
 from apps.projects.terms import Terms
+from apps.web import sql
 from dialoom.dialogue import Dialogue, Split
 from dialoom.text import fold
 
@@ -17,6 +18,12 @@ _HELD_OUT: dict[int, Split] = {0: "dev", 1: "test"}
 
 def published(project: Project) -> QuerySet[Transcript]:
     return project.transcripts.filter(batch__published=True, removed=False)
+
+
+def lock(transcript: Transcript) -> int:
+    """Hold it until the transaction ends. Returns the current version of its text."""
+    query = "SELECT text_version FROM corpus_transcript WHERE id = %(id)s"
+    return int(sql.rows(query + sql.locking("FOR NO KEY UPDATE"), id=transcript.pk)[0][0])
 
 
 def _searchable(text: str) -> str:

@@ -17,6 +17,7 @@ from apps.jobs.models import QUEUES, Heartbeat, Job, Kind, Status
 from apps.projects.models import Project
 
 TASK = "dialoom.run_job"
+_WAITING = "SELECT * FROM jobs_job WHERE project_id = %s AND kind = %s AND absorbing"
 logger = logging.getLogger(__name__)
 # A thread of its own, so that a slow or absent broker never holds up a request.
 _sender = ThreadPoolExecutor(max_workers=1, thread_name_prefix="job-sender")
@@ -57,7 +58,7 @@ def ensure(
 def _waiting_job(project: Project, kind: Kind, **fields: Any) -> tuple[Job, bool]:
     """Not ``get_or_create``: a worker may claim a rival's job before that has read it."""
     while True:
-        if job := project.jobs.filter(kind=kind, absorbing=True).first():
+        for job in Job.objects.raw(_WAITING, [project.pk, kind]):
             return job, False
         with suppress(IntegrityError), transaction.atomic():
             job = project.jobs.create(kind=kind, absorbing=True, queue=_queue_for(kind), **fields)

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from uuid import uuid4
 from zipfile import ZipFile
 
@@ -15,10 +16,15 @@ from django.core.files.storage import default_storage
 from apps.learning.models import ModelVersion
 from apps.projects.knowledge import knowledge
 from apps.projects.models import Project
+from apps.web import sql
 from dialoom.engines import Engine, create_engine, load_model
 
 ARCHIVES_KEPT = 5
 ENGINES_KEPT = 8
+_LATEST = """
+SELECT number, dialogues, last_revision FROM learning_modelversion
+WHERE project_id = %(project)s ORDER BY number DESC LIMIT 1
+"""
 
 
 def current_version(project: Project) -> ModelVersion | None:
@@ -30,10 +36,19 @@ def seen_values(project: Project) -> dict[str, dict[str, list[str]]]:
     return msgspec.json.decode(latest.first() or b"{}", type=dict[str, dict[str, list[str]]])
 
 
+class Training(NamedTuple):
+    number: int = 0
+    dialogues: int = 0
+    last_revision: int = 0
+
+
+def latest_training(project: Project) -> Training:
+    return Training(*sql.first_row(_LATEST, project=project.pk) or ())
+
+
 def current_stamp(project: Project) -> str:
     """Differs whenever the project's suggestions would."""
-    number = project.model_versions.order_by("-number").values_list("number", flat=True).first()
-    return f"{number or 0}:{project.edition.hex}"
+    return f"{latest_training(project).number}:{project.edition.hex}"
 
 
 def store_archive(project: Project, folder: Path) -> str:
