@@ -64,7 +64,8 @@ def _move(frame: Frame, blocks: list[_Block], old: str, new: str) -> tuple[Frame
     start = first.new_start + (old_start - first.old_start if first.same else 0)
     end = last.new_end - (last.old_end - old_end if last.same else 0)
     words = old[old_start:old_end]
-    if (found := new.find(words, start, end)) >= 0:
+    found = new.find(words, start, end)
+    if found >= 0 and _cuts(new, found, found + len(words)) <= _cuts(old, old_start, old_end):
         return replace(frame, start=found, end=found + len(words)), True
     stretch = new[start:end]
     if not stretch.strip():
@@ -75,3 +76,8 @@ def _move(frame: Frame, blocks: list[_Block], old: str, new: str) -> tuple[Frame
     return replace(
         frame, start=start, end=end, value=new[start:end] if quoted else frame.value
     ), False
+
+
+def _cuts(text: str, start: int, end: int) -> int:
+    """How many of a span's two ends fall inside a word."""
+    return sum(first < edge < last for first, last in token_spans(text) for edge in (start, end))

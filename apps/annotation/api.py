@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 import msgspec
+from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -46,6 +47,7 @@ class Summary(Struct):
     assignment: int
     id: str
     status: str
+    has_draft: bool
     opening: str
 
 
@@ -145,6 +147,16 @@ def add_note(request: Request, assignment: int, body: NewNote) -> NoteView:
     )
 
 
+@endpoint("DELETE")
+def withdraw_note(request: Request, assignment: int, note: int) -> None:
+    """Remove a comment or flag of your own. A manager can remove anybody's."""
+    member, found = own_assignment(request, assignment)
+    chosen = get_object_or_404(found.transcript.notes, pk=note)
+    if chosen.author_id != member.user_id and not member.may_manage:
+        raise PermissionDenied(_("Only its author or a manager can remove a note."))
+    chosen.delete()
+
+
 @endpoint("GET")
 def list_set_aside(request: Request, assignment: int) -> Copies:
     """Saves that were refused with 409, and the drafts that they clashed with, newest first."""
@@ -161,18 +173,14 @@ def list_assignments(request: Request, project: str, query: Paging) -> History:
     mine = member.project.assignments.filter(user=member.user).exclude(
         status__in=[Status.RESERVED, Status.LAPSED, Status.VISITING], draft=None
     )
-    page = (
-        mine.select_related("transcript__project")
-        .defer("suggestion", "draft")
-        .order_by("-pk")[query.rows]
-    )
-    return History(
-        mine.count(),
-        [
-            Summary(a.pk, a.transcript.name, a.status, a.transcript.dialogue().turns[0].text[:200])
-            for a in page
-        ],
-    )
+    page = mine.select_related("transcript__project").defer("suggestion").order_by("-pk")
+    return History(mine.count(), [_summary(each) for each in page[query.rows]])
+
+
+def _summary(assignment: Assignment) -> Summary:
+    opening = assignment.transcript.dialogue().turns[0].text[:200]
+    has_draft = assignment.draft is not None
+    return Summary(assignment.pk, assignment.transcript.name, assignment.status, has_draft, opening)
 
 
 @endpoint("PUT")
@@ -193,5 +201,6 @@ urlpatterns = [
     path("assignments/<int:assignment>/submit", submit),
     path("assignments/<int:assignment>/skip", skip),
     path("assignments/<int:assignment>/notes", add_note),
+    path("assignments/<int:assignment>/notes/<int:note>", withdraw_note),
     path("assignments/<int:assignment>/set-aside", list_set_aside),
 ]

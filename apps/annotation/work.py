@@ -15,7 +15,7 @@ from dialoom.dialogue import BY_PEOPLE
 from dialoom.state import spliced
 
 _NOTES = """
-SELECT note.id, note.kind, note.text, note.turn, author.username
+SELECT note.id, note.kind, note.text, note.turn, author.username, author.id
 FROM annotation_note note JOIN accounts_user author ON author.id = note.author_id
 WHERE note.transcript_id = %(transcript)s ORDER BY note.id
 """
@@ -32,6 +32,7 @@ class NoteView(Struct):
     text: str
     turn: int | None
     author: str
+    removable: bool
 
 
 class Work(Struct, omit_defaults=True):
@@ -40,13 +41,22 @@ class Work(Struct, omit_defaults=True):
     dialogue: Dialogue
     status: str
     version: int
+    has_draft: bool
     seconds: float
     notes: list[NoteView]
     suggestion: Dialogue | None = None
 
 
 def note_view(note: Note) -> NoteView:
-    return NoteView(note.pk, note.kind, note.text, note.turn, note.author.username)
+    return NoteView(note.pk, note.kind, note.text, note.turn, note.author.username, True)
+
+
+def _notes(member: Membership, assignment: Assignment) -> list[NoteView]:
+    rows = sql.rows(_NOTES, transcript=assignment.transcript_id)
+    return [
+        NoteView(pk, kind, text, turn, name, member.may_manage or author == member.user_id)
+        for pk, kind, text, turn, name, author in rows
+    ]
 
 
 def shown(member: Membership, assignment: Assignment) -> Dialogue:
@@ -88,8 +98,9 @@ def work(member: Membership, assignment: Assignment) -> Work:
         dialogue,
         assignment.status,
         assignment.version,
+        assignment.draft is not None,
         assignment.seconds,
-        [NoteView(*row) for row in sql.rows(_NOTES, transcript=assignment.transcript_id)],
+        _notes(member, assignment),
         suggestion,
     )
 

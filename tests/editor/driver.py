@@ -41,6 +41,10 @@ class Editor:
         self.page.keyboard.type(text)
         self.press("Enter")
 
+    def settle(self):
+        """Waits for the server's help, which can reorder the list."""
+        expect(self.page.locator(".picker")).to_have_attribute("data-busy", "false")
+
     def pick(self, text):
         self.choices.filter(has_text=text).first.click()
 

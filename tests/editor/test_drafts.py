@@ -93,3 +93,24 @@ def test_text_corrected_meanwhile_keeps_the_labels_on_other_turns(edit):
     editor.button("Load the new text").click()
     expect(editor.turn(3)).to_contain_text("It is booked.")
     assert ("price", 2, 7) in editor.spans()
+
+
+def test_a_change_to_submitted_work_says_that_it_is_not_submitted(edit):
+    editor = edit(booking())
+    editor.press(*["Enter"] * 4)
+    editor.finish()
+    editor.open(f"?assignment={editor.history()[0]['assignment']}").enter("cheap")
+    editor.saved()
+    editor.page.reload()
+    editor.button("My work").click()
+    expect(editor.page.get_by_text("Changes not submitted")).to_have_count(2)
+
+
+def test_a_flag_can_be_withdrawn(edit):
+    editor = edit(booking())
+    editor.press("!")
+    editor.page.get_by_label("What should a reviewer look at?").fill("Odd")
+    editor.press("Enter")
+    editor.page.locator(".note").get_by_role("button", name="Remove").click()
+    expect(editor.page.locator(".note")).to_have_count(0)
+    expect(editor.open().page.locator(".note")).to_have_count(0)

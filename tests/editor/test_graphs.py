@@ -122,3 +122,32 @@ def test_unfinished_text_blocks_the_submit_key_and_outlives_a_reload(amr):
     amr.open()
     expect(amr.page.get_by_label("Penman text")).to_have_text("(w / want-01 :ARG0 (g / girl")
     expect(node(amr, "b / boy")).to_be_visible()
+
+
+def test_no_way_of_submitting_drops_typed_text(amr):
+    write(amr, "(w / want-01 :ARG0 (g / girl")
+    amr.page.get_by_role("button", name="Accept and submit").click()
+    expect(amr.page.locator(".graph-status")).to_contain_text("Line 1")
+    amr.button("Graph").click()
+    amr.button("Submit").click()
+    expect(amr.page.get_by_label("Penman text")).to_have_text("(w / want-01 :ARG0 (g / girl")
+    assert amr.history()[0]["status"] == "open"
+
+    write(amr, "(g / girl)")
+    amr.page.get_by_role("button", name="Accept and submit").click()
+    amr.page.get_by_text("No dialogues are left").wait_for()
+    assert amr.export()[0]["turns"][0]["graph"] == "(g / girl)"
+
+
+def test_nodes_are_connected_by_clicks(amr):
+    node(amr, "g / go-02").click()
+    amr.button("Connect").click()
+    amr.page.keyboard.type("ARG0")
+    node(amr, "b / boy").click()
+    amr.button("Connect").click()
+    expect(node(amr, ":ARG0, also to b / boy")).to_be_visible()
+
+
+def test_a_role_that_the_schema_lacks_is_pointed_out(frames):
+    write(frames, "(h / Hotel-Inform :parkin (y / yes))")
+    expect(frames.page.locator(".graph-status")).to_contain_text("added to it: parkin")

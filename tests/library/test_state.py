@@ -71,3 +71,9 @@ def test_a_kb_query_ignores_dontcare_and_slots_that_are_no_column():
     kb = KnowledgeBase({"Hotel": rows})
     assert kb.query("hotel", {"pricerange": "cheap", "nights": "2"}) == rows[:1]
     assert kb.query("hotel", {"pricerange": "dontcare", "wifi": ["nope", "no"]}) == rows[1:]
+
+
+def test_a_span_grows_with_its_word_and_is_flagged():
+    turn = Turn("user", "On Friday then", [Frame(slot="day", value="Friday", start=3, end=9)])
+    moved, touched = with_text(turn, "On Fridays then")
+    assert moved.frames == touched == [Frame(slot="day", value="Fridays", start=3, end=10)]

@@ -85,6 +85,7 @@ def _turn_example(case: Case, layout: Layout) -> Example:
 
 
 def _frame_labels(answer: Answer, layout: Layout) -> Iterator[Label]:
+    held = [v for key, v in flatten(answer.before).items() if layout.kinds.get(key) != "boolean"]
     for frame, span in answer.frames or ():
         head, slot = layout.head(frame), frame.slot or ""
         yield "act", head.act
@@ -92,7 +93,9 @@ def _frame_labels(answer: Answer, layout: Layout) -> Iterator[Label]:
             yield "head", head.intent
         if slot:
             yield "asks" if frame.value == REQUESTED else "tells", slot
-        if span is None or frame.value == DONTCARE:
+        # "The same day" must not come to mean the day that it stood for in training.
+        copied = any(equivalent(frame.value, value) for value in held)
+        if (span is None and not copied) or frame.value == DONTCARE:
             yield "item", head.act, slot, frame.value or ""
 
 

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { addFrame, removeFrame, respan, setSlot } from "./model/edits";
 import { spanOf } from "./model/labels";
 import type { Desk, Open } from "./work/desk";
+import type { Sheet } from "./work/sheet";
 
 export type DialogName = "help" | "skip" | "comment" | "flag" | "history" | "submit" | "text";
 
@@ -19,9 +20,33 @@ export function togglePanel(name: "graph" | "tokens"): void {
   panel.value = panel.value === name ? null : name;
 }
 
-export function requestSubmit(desk: Desk): void {
-  if (desk.open.value?.sheet.unchecked().length) dialog.value = "submit";
-  else if (desk.open.value) desk.submit();
+/** Goes on once the Penman typed for these turns is in their labels, or else shows what is not. */
+async function afterGraphs(sheet: Sheet, turns: number[], go: () => void): Promise<void> {
+  const { typing } = sheet;
+  const cursor = sheet.cursor.value;
+  if (typing.open?.hasUnkeptText) {
+    const kept = await typing.open.flush();
+    if (!kept) document.querySelector<HTMLElement>(".projection [contenteditable]")?.focus();
+    if (!kept || cursor !== sheet.cursor.value) return;
+  }
+  const unfinished = typing.unfinishedTurns().find((turn) => turns.includes(turn));
+  if (unfinished === undefined) return go();
+  sheet.goTo(unfinished);
+  panel.value = "graph";
+}
+
+export function acceptTurn({ sheet, accept }: Open): void {
+  afterGraphs(sheet, [sheet.cursor.value], accept);
+}
+
+export function requestSubmit(desk: Desk, accepting: number[] = []): void {
+  const sheet = desk.open.value?.sheet;
+  if (!sheet) return;
+  afterGraphs(sheet, sheet.stops(), () => {
+    sheet.markAccepted(accepting);
+    if (sheet.unchecked().length) dialog.value = "submit";
+    else desk.submit();
+  });
 }
 
 export function removeFocused({ sheet }: Open, alone: boolean): void {
@@ -51,7 +76,8 @@ function moveSideways({ sheet }: Open, event: KeyboardEvent): void {
     sheet.stepItem(step);
   } else if (!event.shiftKey || !span) {
     const next = utterance.neighbour(span, along) ?? span;
-    if (next && context.editsFrames) sheet.goTo(index, { kind: "span", span: next });
+    if (next && (context.editsFrames || context.editsState))
+      sheet.goTo(index, { kind: "span", span: next });
   } else {
     const edge = event.ctrlKey || event.metaKey ? "start" : "end";
     const moved = utterance.resize(span, edge, along, event.altKey);
@@ -79,7 +105,8 @@ function promptKey(desk: Desk, open: Open, event: KeyboardEvent): boolean {
     if (choice) advisor.pick(choice, event.shiftKey);
     else if (!sheet.current) requestSubmit(desk);
     else if (focus.kind === "slot" && focus.inPanel && !typed) sheet.goTo(sheet.cursor.value);
-    else if (!typed.trim() && focus.kind !== "span") open.accept();
+    else if (!sheet.isLabelling) acceptTurn(open);
+    else advisor.moveRow(1);
   } else if (key === "ArrowDown" || key === "ArrowUp") {
     const step = key === "ArrowDown" ? 1 : -1;
     if (inList) advisor.moveRow(step);
@@ -110,10 +137,7 @@ function pageKey(desk: Desk, { sheet }: Open, event: KeyboardEvent, inText: bool
   } else if (command && event.key === "Enter") {
     if (event.repeat) return true;
     if (event.shiftKey) sheet.acceptSeen();
-    else {
-      sheet.markAccepted([sheet.cursor.value]);
-      requestSubmit(desk);
-    }
+    else requestSubmit(desk, [sheet.cursor.value]);
   } else if (inText) return false;
   else if (command && (letter === "Z" || letter === "Y")) {
     sheet.travel(letter === "Z" && !event.shiftKey ? "undo" : "redo");
@@ -121,7 +145,7 @@ function pageKey(desk: Desk, { sheet }: Open, event: KeyboardEvent, inText: bool
   else if (!event.altKey || event.ctrlKey) return false;
   else if (letter === "G") togglePanel("graph");
   else if (letter === "K") togglePanel("tokens");
-  else if (letter === "S") dialog.value = "skip";
+  else if (letter === "S" && sheet.work.status !== "submitted") dialog.value = "skip";
   else if (letter === "M") dialog.value = "history";
   else return false;
   return true;

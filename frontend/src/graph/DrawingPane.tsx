@@ -21,7 +21,7 @@ export function DrawingPane({ session, drawing, known }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const layout = useMemo(() => layOut(drawing, known.mode), [drawing, known.mode]);
   const [selectedId, select] = useState<string>();
-  const [asking, ask] = useState<{ plan: Plan; drawing: Drawing }>();
+  const [asking, ask] = useState<{ plan: Plan; drawing: Drawing; clicked?: string }>();
   const [overview, setOverview] = useState(false);
   const lastEdit = useRef<{ edit: Edit; parts: Part[]; selected?: Part }>();
   const { parts } = layout;
@@ -69,6 +69,7 @@ export function DrawingPane({ session, drawing, known }: Props) {
         <EditForm
           key={plan}
           plan={plan}
+          clicked={asking?.clicked}
           onDone={(answers: Answers) => make(plan.edit(answers))}
           onCancel={() => {
             ask(undefined);
@@ -107,7 +108,7 @@ export function DrawingPane({ session, drawing, known }: Props) {
             handle={"box" in selected && ["top", "intent", "concept"].includes(selected.box.kind)}
             overview={overview}
             svg={svg}
-            onSelect={(part) => select(part.id)}
+            onSelect={({ id }) => (plan ? ask({ plan, drawing, clicked: id }) : select(id))}
             onOpen={() => start(actions.find(({ key }) => key === "Enter")?.plan)}
             onDrop={(part, onto) => start(planner.drop(part, onto.box))}
             onHandle={(onto) =>

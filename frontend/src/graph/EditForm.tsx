@@ -4,12 +4,14 @@ import { type Answers, boxName, type Plan } from "./actions";
 
 interface Props {
   plan: Plan;
+  /** The box that was clicked while the form was open, which answers its last question for one. */
+  clicked?: string;
   onDone(answers: Answers): void;
   onCancel(): void;
 }
 
 /** Asks for what an edit needs. It takes the toolbar's place while it is open. */
-export function EditForm({ plan, onDone, onCancel }: Props) {
+export function EditForm({ plan, clicked, onDone, onCancel }: Props) {
   const id = useId();
   const form = useRef<HTMLFormElement>(null);
   const [answers, setAnswers] = useState<Answers>(() =>
@@ -22,6 +24,14 @@ export function EditForm({ plan, onDone, onCancel }: Props) {
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
   }, []);
+
+  useLayoutEffect(() => {
+    const field = plan.fields.findLast(({ boxes }) => boxes?.some((box) => box.id === clicked));
+    if (!field || !clicked) return;
+    setAnswers((others) => ({ ...others, [field.name]: clicked }));
+    const empty = controls().find((control) => control.matches(":invalid"));
+    (empty ?? form.current?.querySelector("button"))?.focus();
+  }, [clicked]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     event.stopPropagation();

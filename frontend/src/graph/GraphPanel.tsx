@@ -7,7 +7,7 @@ import { PenmanText } from "./PenmanText";
 import { Session, type Subject } from "./session";
 import { Vocabulary } from "./vocabulary";
 
-type Props = Subject & { schema: Schema };
+type Props = Subject & { schema: Schema; onSession(session: Session | null): void };
 
 /** Give it a `key` for each turn: two turns with the same text look alike from here. */
 export function GraphPanel(props: Props) {
@@ -18,7 +18,11 @@ function TurnGraph(props: Props) {
   const session = useMemo(() => new Session(props), []);
   useLayoutEffect(() => {
     session.open();
-    return () => session.close();
+    props.onSession(session);
+    return () => {
+      session.close();
+      props.onSession(null);
+    };
   }, [session]);
   useLayoutEffect(() => session.follow(props));
 
@@ -36,15 +40,19 @@ function TurnGraph(props: Props) {
           </p>
         )}
       </div>
-      <Status session={session} />
+      <Status session={session} newNames={known.newNames(good?.frames ?? [])} />
     </div>
   );
 }
 
-function Status({ session }: { session: Session }) {
+function Status({ session, newNames }: { session: Session; newNames: string[] }) {
   const fault = session.fault.value;
   const trouble = session.trouble.value;
   const remarks = session.remarks.value.slice(0, 3).map(({ message }) => message);
+  if (newNames.length) {
+    const text = gettext("Not in the schema, and will be added to it: %(names)s");
+    remarks.unshift(interpolate(text, { names: newNames.join(", ") }));
+  }
   return (
     <div class="graph-status" data-kind={fault || trouble ? "error" : remarks[0] && "warning"}>
       <p role="status">

@@ -37,7 +37,6 @@ export function PenmanText({ session, known }: { session: Session; known: Vocabu
       tooltips({ position: "fixed" }),
       keymap.of([
         { key: "Tab", run: acceptCompletion },
-        { any: (view, event) => holdSubmit(session, view, event) },
         ...closeBracketsKeymap,
         ...standardKeymap,
         ...historyKeymap,
@@ -85,16 +84,6 @@ export function PenmanText({ session, known }: { session: Session; known: Vocabu
   };
   // biome-ignore lint/a11y/noStaticElementInteractions: the text box inside is what is interactive
   return <div class="graph-text" dir="ltr" ref={host} onKeyDown={keepUsedKeys} />;
-}
-
-/** The editor's key for submitting waits until the text has been read, and stops at an error. */
-function holdSubmit(session: Session, view: EditorView, event: KeyboardEvent): boolean {
-  const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-  if (!submits || !session.hasUnkeptText) return false;
-  session.flush().then((kept) => {
-    if (kept) view.contentDOM.dispatchEvent(new KeyboardEvent(event.type, event));
-  });
-  return true;
 }
 
 function diagnostics(

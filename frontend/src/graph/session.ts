@@ -10,8 +10,8 @@ const RETRY_MS = 2000;
 
 export interface Subject {
   project: string;
-  /** Names this turn of this assignment. */
-  place: string;
+  /** Where the browser keeps this turn's unfinished text. */
+  storageKey: string;
   text: string;
   frames: Frame[] | null;
   graph: string | null;
@@ -65,6 +65,7 @@ export class Session {
 
   async open(): Promise<void> {
     const left = storage.read<Unfinished>(this.storageKey);
+    if (left?.over !== this.known) storage.remove(this.storageKey);
     if ((await this.load()) && left?.over === this.known) {
       this.written.value = { text: left.text };
       this.type(left.text);
@@ -140,7 +141,7 @@ export class Session {
   }
 
   private get storageKey(): string {
-    return `dialoom-graph:${this.subject.project}:${this.subject.place}`;
+    return this.subject.storageKey;
   }
 
   private stop(): void {

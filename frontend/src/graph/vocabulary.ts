@@ -1,6 +1,6 @@
 /** What to offer as a concept, role or value, in the text and in the drawing alike. */
 import { nameKey } from "../editor/model/text";
-import type { Schema } from "../types";
+import type { Frame, Schema } from "../types";
 import type { Drawing, Mode } from "./protocol";
 
 const AMR_ROLES = `ARG0 ARG1 ARG2 ARG3 ARG4 ARG0-of ARG1-of ARG2-of op1 op2 op3 accompanier age
@@ -44,6 +44,16 @@ export class Vocabulary {
     if (own.length) return own;
     const others = intents.flatMap((intent) => intent.slots ?? []);
     return unique([...(this.schema.labels ?? []), ...others]);
+  }
+
+  newNames(frames: Frame[]): string[] {
+    const { intents = [], labels = [] } = this.schema;
+    const names = frames.flatMap(({ intent, slot = "" }) => {
+      const known = intents.find(({ name }) => name === intent);
+      if (intent && !known) return [intent];
+      return (known ? known.slots : labels)?.includes(slot) ? [] : [slot];
+    });
+    return unique(names);
   }
 
   /** The schema's values for a slot of this intent, those that the turn mentions first. */

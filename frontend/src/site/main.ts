@@ -25,7 +25,11 @@ async function copyBeside(button: HTMLElement): Promise<void> {
 
 addEventListener("click", (event) => {
   const button = (event.target as Element).closest?.("button");
-  if (button?.matches("[data-theme-switch]")) switchTheme();
+  if (button?.matches("[data-theme-switch]")) {
+    switchTheme();
+    // After a mouse click, Enter belongs to the page again.
+    if (event.detail) button.blur();
+  }
   if (button?.matches("[data-copy]")) copyBeside(button);
 });
 addEventListener("change", ({ target }) => {

@@ -2,9 +2,9 @@
 import { gettext } from "../../i18n";
 import type { Frame, ScoredFrame } from "../../types";
 import type { Focus } from "../model/doubt";
-import { addFrame, type Context, removeFrame, respan, withState } from "../model/edits";
+import { addFrame, type Context, isEmpty, removeFrame, respan, withState } from "../model/edits";
 import { spanOf } from "../model/labels";
-import { DONTCARE, equivalent, type SlotKey, slotKey } from "../model/state";
+import { DONTCARE, equivalent, REQUESTED, type SlotKey, slotKey } from "../model/state";
 import { nameWords, overlap, type Span } from "../model/text";
 import { alternatives } from "./alternatives";
 import { browse } from "./browse";
@@ -19,7 +19,7 @@ import {
   stateOnly,
 } from "./choice";
 import { Query } from "./query";
-import { searchFrames, searchLabels, searchSlots } from "./search";
+import { searchFrames, searchLabels, searchSlots, searchUnframedSlots } from "./search";
 
 const MOST_IN_DROPDOWN = 30;
 const LONGEST_NAME = 200;
@@ -55,6 +55,14 @@ const withNovelties = (found: Choice[], novel: Choice[]): Choice[] => [
   ...best(novel),
 ];
 
+/** If the letters plainly name a frame that is there already, Enter must not pick a far worse fit. */
+function withCurrent(found: Choice[]): Choice[] {
+  const rival = best(found, 1)[0]?.weight ?? 0;
+  return found.map((choice) =>
+    isEmpty(choice.edit) && choice.weight > 20 * rival ? { ...choice, current: true } : choice,
+  );
+}
+
 /** The best few and a row that opens them all, until that row has been picked. */
 function fewOrAll(found: Choice[], focus: Focus, few: number): Choice[] {
   const choices = best(found, focus.inFull ? MOST_IN_FULL : few + 1);
@@ -88,7 +96,7 @@ function forTurn(context: Context, query: Query): Choice[] {
       found.push(choice, stateOnly(choice, 0.4));
     }
   }
-  return withNovelties(found, novelties(context, query));
+  return withNovelties(withCurrent(found), novelties(context, query));
 }
 
 function forSpan(
@@ -98,10 +106,15 @@ function forSpan(
   ranked: ScoredFrame[],
 ): Choice[] {
   const { span } = focus;
-  const hits = searchLabels(context, query, span, context.utterance.slice(span), ranked);
-  const found = hits.map(({ frame, weight, score }) =>
-    frameChoice(frame, addFrame(context, frame), weight, score),
-  );
+  const said = context.utterance.slice(span);
+  const labels = context.editsFrames ? searchLabels(context, query, span, said, ranked) : [];
+  const slots = context.editsState ? searchUnframedSlots(context, query, span) : [];
+  const found = [
+    ...labels.map(({ frame, weight, score }) =>
+      frameChoice(frame, addFrame(context, frame), weight, score),
+    ),
+    ...slots.map(({ key, value, weight }) => slotChoice(context, key, value, { weight })),
+  ];
   if (query.isEmpty) return fewOrAll(found, focus, MOST_CHOICES);
   return withNovelties(found, novelties(context, query, span));
 }
@@ -133,7 +146,9 @@ function forFrame(
   if (!query.isEmpty || !old.slot) {
     for (const { frame, weight } of searchFrames(context, query)) {
       const sameLabel = frame.intent === old.intent && frame.slot === old.slot;
-      if (!query.isEmpty || !frame.slot) found.push(replace(frame, weight * (sameLabel ? 5 : 1)));
+      // A new value leaves the words marked.
+      const placed = sameLabel ? { ...span, ...frame } : frame;
+      if (!query.isEmpty || !frame.slot) found.push(replace(placed, weight * (sameLabel ? 5 : 1)));
     }
   }
   if (!query.isEmpty) return withNovelties(found, novelties(context, query, span, [old]));
@@ -141,6 +156,10 @@ function forFrame(
     const other = spanOf(frame);
     const related = span && other ? overlap(span, other) : frame.slot === old.slot;
     if (related) found.push(replace(frame, score + 0.05, score));
+  }
+  const slot = old.value === REQUESTED ? undefined : context.vocabulary.stateSlot(old);
+  for (const { value, weight } of slot ? searchSlots(context, query, slot.key) : []) {
+    if (value) found.push(replace({ ...old, value, canonical: undefined }, weight / 20));
   }
   const last: Choice[] = [{ edit: removeFrame(context, old), alone: { remove: [old] }, weight: 0 }];
   if (span && old.intent) last.unshift(replace({ ...old, start: undefined, end: undefined }, 0));

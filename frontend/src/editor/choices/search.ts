@@ -8,7 +8,7 @@ import type { Frame } from "../../types";
 import { type Context, optionsFor } from "../model/edits";
 import { frameKey, spanOf } from "../model/labels";
 import { DONTCARE, equivalent, preferred, REQUESTED, type SlotKey, splitKey } from "../model/state";
-import { nameWords, overlap, type Span, words } from "../model/text";
+import { nameWords, overlap, type Span, sameSpan, words } from "../model/text";
 import type { FrameLabel, StateSlot } from "../model/vocabulary";
 import { copyOf } from "./choice";
 import { answers, type Phrase, type Query } from "./query";
@@ -257,6 +257,26 @@ export function searchLabels(
       score: opinion?.score,
     };
   });
+  return shortlist(hits, hits.length);
+}
+
+/** Marked words as the value of a slot that no frame can set. */
+export function searchUnframedSlots(context: Context, query: Query, span: Span): SlotHit[] {
+  const { vocabulary, utterance, editsFrames } = context;
+  const labels = editsFrames ? vocabulary.frameLabels() : [];
+  const framed = new Set(labels.map(({ frame }) => vocabulary.stateSlot(frame)));
+  const domainWeight = domainWeights(context);
+  const said = utterance.slice(span);
+  const hits = [...vocabulary.slots.values()]
+    .filter((slot) => !framed.has(slot))
+    .map((slot) => {
+      const known = vocabulary
+        .mentions(utterance)
+        .find((found) => found.key === slot.key && sameSpan(found, span))?.value;
+      const fits = known ? 0.1 : 0.005 * suitability(slot, said);
+      const weight = domainWeight(slot.domain) * fits * query.fit(slot.words, []);
+      return { ...filler(query.literal ?? known ?? said, weight), key: slot.key };
+    });
   return shortlist(hits, hits.length);
 }
 

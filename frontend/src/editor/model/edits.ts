@@ -90,6 +90,24 @@ export function optionsFor(context: Context, key: SlotKey): Option[] {
   return [...ranked, ...others];
 }
 
+/** Whether a slot has a list or a form of values, and nothing but the person offers this one. */
+export function isOutsideList(context: Context, key: SlotKey, value: Value | null): boolean {
+  const { vocabulary, utterance, earlier, labels } = context;
+  const slot = vocabulary.slots.get(key);
+  if (!slot || value === null || vocabulary.isListed(key, preferred(value))) return false;
+  if (slot.slot.type === "number") return !/\d/.test(preferred(value)) && slot.numeric > 0.9;
+  if (!slot.values.length) return false;
+  if (slot.slot.type === "categorical" || slot.slot.type === "boolean") return true;
+  // The conversation's candidates include whatever has just been labelled.
+  const said = [utterance, ...earlier].some(({ text }) =>
+    fold(text).includes(fold(preferred(value))),
+  );
+  const offered = optionsFor(context, key).some(
+    (option) => equivalent(option.value, value) && option.source !== "conversation",
+  );
+  return !said && !offered && !equivalent(labels.suggested.change.get(key), value);
+}
+
 export const rankedSlots = (labels: Labels) => flatten(labels.suggested.ranking.state);
 
 /** The slot that a frame sets, and the value in that slot's own spelling. */
@@ -102,6 +120,7 @@ export function stateOf(context: Context, frame: Frame): [SlotKey, string] | und
   if (nameKey(said).replace("'", "") === "dontcare") return [key, DONTCARE];
   const mention = vocabulary
     .mentions(utterance)
+    .filter((found) => equivalent(utterance.slice(found), said))
     .find((found) => found.key === key && sameSpan(found, frame));
   return [key, vocabulary.spelling(key, said) ?? mention?.value ?? said];
 }

@@ -20,7 +20,13 @@ export interface Labels {
   domain: string | null;
   graph: string | null;
   /** What the machine offered, kept to tell it from the person's own decisions. */
-  suggested: { frames: Frame[]; change: Change; domain: string | null; ranking: Ranking };
+  suggested: {
+    frames: Frame[];
+    change: Change;
+    domain: string | null;
+    graph?: string;
+    ranking: Ranking;
+  };
   accepted: boolean;
   edited: boolean;
   /** Confirmed slots that copied a value which has since been fixed, with what it became. */
@@ -69,9 +75,10 @@ export function statesOf(turns: Labels[]): Slots[] {
   return [state, ...turns.map(({ change }) => (state = applyChange(state, change)))];
 }
 
-function departs({ frames, change, suggested }: Labels): boolean {
+function departs({ frames, change, graph, suggested }: Labels): boolean {
   const keys = new Set([...(change?.keys() ?? []), ...suggested.change.keys()]);
   return (
+    graph !== (suggested.graph ?? null) ||
     (frames ?? []).length !== suggested.frames.length ||
     suggested.frames.some((frame) => !hasFrame(frames, frame)) ||
     [...keys].some((key) => !equivalent(change?.get(key), suggested.change.get(key)))
@@ -94,6 +101,7 @@ export function readLabels(dialogue: Dialogue, suggestion = dialogue, submitted 
         frames: (accepted ? offered : turn).frames ?? [],
         change: (accepted ? offeredChanges : changes)[index] ?? new Map(),
         domain: (accepted ? offered : turn).domain ?? null,
+        graph: (accepted ? offered : turn).graph,
         ranking: turn.ranking ?? offered.ranking ?? {},
       },
       accepted,

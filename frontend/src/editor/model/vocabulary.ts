@@ -56,6 +56,10 @@ export class Vocabulary {
     for (const slot of schema.labels ?? []) this.learnFrame({ slot });
   }
 
+  get isEmpty(): boolean {
+    return !this.labels.size && !this.intents.size && !this.slots.size;
+  }
+
   /** Makes a name that was used once available from then on. */
   learnFrame({ intent, slot }: Frame): void {
     if (intent && !this.intents.has(intent)) this.intents.set(intent, { name: intent });

@@ -2,9 +2,9 @@
 import { gettext, interpolate } from "../../i18n";
 import type { Frame, Value } from "../../types";
 import type { Choice } from "../choices/choice";
-import { type Context, optionsFor } from "../model/edits";
+import { type Context, isOutsideList } from "../model/edits";
 import { spanOf } from "../model/labels";
-import { equivalent, preferred, type SlotKey, splitKey } from "../model/state";
+import { equivalent, type SlotKey, splitKey } from "../model/state";
 import { fold, type Utterance } from "../model/text";
 import { percent, spanAttribute, ValueText } from "./Chips";
 
@@ -82,14 +82,10 @@ function Setting(props: {
   );
 }
 
-function isOutsideList(context: Context, [key, value]: [SlotKey, Value | null]): boolean {
-  const offered = optionsFor(context, key).some((option) => equivalent(option.value, value));
-  return value !== null && !offered && !context.vocabulary.isListed(key, preferred(value));
-}
-
 export function ChoiceText(props: { context: Context; choice: Choice; valueOnly: boolean }) {
   const { context, choice, valueOnly } = props;
-  const { add = [], remove = [], set = [], domain } = choice.edit;
+  const shown = choice.current && !choice.slot ? (choice.alone ?? choice.edit) : choice.edit;
+  const { add = [], remove = [], set = [], domain } = shown;
   const { utterance } = context;
   if (choice.opens) return <bdi class="effects opens">{choice.opens.title}</bdi>;
   const decision = choice.alone ?? choice.edit;
@@ -104,7 +100,7 @@ export function ChoiceText(props: { context: Context; choice: Choice; valueOnly:
   const main = choice.slot && (
     <Setting slot={choice.slot[0]} value={choice.slot[1]} valueOnly={valueOnly} />
   );
-  const outside = choice.slot && !choice.sources?.length && isOutsideList(context, choice.slot);
+  const outside = !choice.score && set.some(([key, value]) => isOutsideList(context, key, value));
   return (
     <>
       <span class="effects">

@@ -155,6 +155,7 @@ function ConfirmSubmit({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
   const unchecked = sheet.unchecked();
   const seen = unchecked.filter((index) => sheet.seen.has(index));
   const unseen = unchecked.length - seen.length;
+  const carries = sheet.layers.includes("state") && unchecked.length < sheet.stops().length;
   const submit = (accepted: number[]) => () => {
     sheet.markAccepted(accepted);
     close();
@@ -170,6 +171,7 @@ function ConfirmSubmit({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
     >
       <p>
         {gettext("Suggestions on an unchecked turn stay out of training and exports.")}{" "}
+        {carries && gettext("A checked turn keeps the whole state that it shows.")}{" "}
         {unseen > 0 &&
           counted(
             ngettext(
@@ -220,11 +222,15 @@ function MyWork({ desk }: { desk: Desk }) {
       {error && <p class="notice danger">{error.message}</p>}
       {found?.count === 0 && <p class="muted">{gettext("Nothing yet.")}</p>}
       <ul class="my-work">
-        {found?.results.map(({ assignment, id, status, opening }) => (
+        {found?.results.map(({ assignment, id, status, has_draft, opening }) => (
           <li key={assignment}>
             <button type="button" class="quiet" onClick={visit(assignment)}>
               <bdi>{id}</bdi> <bdi class="muted">{opening}</bdi>
-              <span class={status === "submitted" ? "badge ok" : "badge"}>{names[status]}</span>
+              {status === "submitted" && has_draft ? (
+                <span class="badge warn">{gettext("Changes not submitted")}</span>
+              ) : (
+                <span class={status === "submitted" ? "badge ok" : "badge"}>{names[status]}</span>
+              )}
             </button>
           </li>
         ))}

@@ -9,6 +9,8 @@ import { Sidebar } from "./Sidebar";
 import { StatusBar, Toolbar } from "./Toolbar";
 import { Transcript } from "./Transcript";
 
+const KEEPS_FOCUS = "input, textarea, select, dialog, .projection";
+
 function Idle({ desk, home }: { desk: Desk; home: string }) {
   const reason = desk.idle.value;
   if (reason === "loading") return <div class="idle muted">{gettext("Loading…")}</div>;
@@ -41,7 +43,8 @@ function Idle({ desk, home }: { desk: Desk; home: string }) {
 
 /** After a click the keys work again at once, unless the click was into a field or the graph. */
 function returnFocus(event: MouseEvent): void {
-  const keeps = (event.target as Element).closest("input, textarea, select, dialog, .projection");
+  // The path, because the click may already have taken its target off the page.
+  const keeps = event.composedPath().some((part) => (part as Element).matches?.(KEEPS_FOCUS));
   if (event.detail && !keeps && getSelection()?.type !== "Range") focusPrompt();
 }
 

@@ -1,7 +1,7 @@
 /** The one field that takes every key, and the list of choices under it. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { gettext, interpolate } from "../../i18n";
-import { PROMPT_ID } from "../commands";
+import { acceptTurn, PROMPT_ID } from "../commands";
 import type { Focus } from "../model/doubt";
 import type { Context } from "../model/edits";
 import { splitKey } from "../model/state";
@@ -42,7 +42,8 @@ function invitation(
   }
 }
 
-export function Picker({ open: { sheet, advisor, accept } }: { open: Open }) {
+export function Picker({ open }: { open: Open }) {
+  const { sheet, advisor } = open;
   const [index, focus, typed] = [sheet.cursor.value, sheet.focus.value, sheet.typed.value];
   const [choices, row] = [advisor.choices.value, advisor.row.value];
   const field = useRef<HTMLInputElement>(null);
@@ -60,8 +61,9 @@ export function Picker({ open: { sheet, advisor, accept } }: { open: Open }) {
   const context = sheet.context(index);
   const label = invitation(context, focus);
   const inPanel = focus.kind === "slot" && focus.inPanel;
-  const toggleBrowsing = () =>
-    sheet.goTo(index, focus.kind === "turn" ? { kind: "browse", path: {} } : undefined);
+  const atRest = focus.kind === "turn" && !typed;
+  const browses = context.editsFrames && context.vocabulary.intents.size > 0;
+  const toggleBrowsing = () => sheet.goTo(index, atRest ? { kind: "browse", path: {} } : undefined);
   return (
     <div class="picker" data-busy={advisor.pending.value > 0}>
       <div class="prompt">
@@ -85,19 +87,25 @@ export function Picker({ open: { sheet, advisor, accept } }: { open: Open }) {
           value={typed}
           onInput={(event) => advisor.type(event.currentTarget.value)}
         />
-        {!inPanel && context.editsFrames && context.vocabulary.intents.size > 0 && (
+        {!inPanel && (browses || !atRest) && (
           <button type="button" class="quiet" tabIndex={-1} onClick={toggleBrowsing}>
-            {focus.kind === "turn" ? gettext("Add…") : gettext("Back")}
+            {atRest ? gettext("Add…") : gettext("Back")}
           </button>
         )}
         {!inPanel && (
-          <button type="button" class="accept" tabIndex={-1} onClick={accept}>
+          <button
+            type="button"
+            class="accept"
+            tabIndex={-1}
+            disabled={sheet.isLabelling}
+            onClick={() => acceptTurn(open)}
+          >
             {sheet.isSingle ? gettext("Accept and submit") : gettext("Accept")}{" "}
-            {row < 0 && !typed && <kbd aria-hidden>Enter</kbd>}
+            {row < 0 && !sheet.isLabelling && <kbd aria-hidden>Enter</kbd>}
           </button>
         )}
       </div>
-      {focus.kind === "turn" && !typed && choices.length > 0 && (
+      {atRest && choices.length > 0 && (
         <p class="caption">{gettext("If it is wrong, the likeliest fixes:")}</p>
       )}
       <div

@@ -1,7 +1,8 @@
 /** The graph and the token tags of the current turn. Their code loads when first opened. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { gettext } from "../../i18n";
 import { panel } from "../commands";
+import { isChecked } from "../model/labels";
 import type { Sheet } from "../work/sheet";
 
 const loadGraph = () => import("../../graph/GraphPanel");
@@ -22,6 +23,8 @@ export function Projections({ sheet }: { sheet: Sheet }) {
   const name = offered ? panel.value : null;
   const graph = useModule(loadGraph, name === "graph");
   const tokens = useModule(loadTokens, name === "tokens");
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => section.current?.scrollIntoView({ block: "nearest" }), [name]);
   if (!name) return null;
   const labels = sheet.current;
   const module = name === "graph" ? graph : tokens;
@@ -30,7 +33,11 @@ export function Projections({ sheet }: { sheet: Sheet }) {
   // An answer that arrives after the cursor has moved belongs to a turn that is no longer here.
   const ifStillHere = (change: () => void) => index === sheet.cursor.peek() && change();
   return (
-    <section class={`projection ${name}`} aria-label={title}>
+    <section
+      class={`projection ${name}${labels && !isChecked(labels) ? " unchecked" : ""}`}
+      aria-label={title}
+      ref={section}
+    >
       {module === "failed" ? (
         <p class="muted">
           {gettext("This view could not be loaded. Reload the page to try again.")}
@@ -39,7 +46,10 @@ export function Projections({ sheet }: { sheet: Sheet }) {
         <module.GraphPanel
           key={index}
           project={slug}
-          place={`${sheet.work.assignment}:${index}`}
+          storageKey={sheet.typing.keyFor(index)}
+          onSession={(session) => {
+            sheet.typing.open = session;
+          }}
           schema={schema}
           text={labels.source.text}
           frames={labels.frames}

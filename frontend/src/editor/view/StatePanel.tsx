@@ -2,7 +2,8 @@
 import { useState } from "preact/hooks";
 import { gettext, interpolate } from "../../i18n";
 import { slotItem } from "../model/doubt";
-import { type Context, optionsFor } from "../model/edits";
+import { type Context, isOutsideList } from "../model/edits";
+import { isChecked } from "../model/labels";
 import { equivalent, flatten, preferred } from "../model/state";
 import type { StateSlot } from "../model/vocabulary";
 import type { Open } from "../work/desk";
@@ -16,7 +17,7 @@ interface RowProps {
   slot: StateSlot;
 }
 
-function SlotRow({ open, index, context, slot: { key, slot, values } }: RowProps) {
+function SlotRow({ open, index, context, slot: { key, slot } }: RowProps) {
   const { sheet } = open;
   const focus = sheet.focus.value;
   const selected = focus.kind === "slot" && focus.key === key;
@@ -24,13 +25,15 @@ function SlotRow({ open, index, context, slot: { key, slot, values } }: RowProps
   const [old, value] = [context.before.get(key), context.after.get(key) ?? null];
   const changed = !equivalent(old, value);
   const item = slotItem(context.labels, key, value);
-  const unlisted =
-    value !== null &&
-    values.length > 0 &&
-    !context.vocabulary.isListed(key, preferred(value)) &&
-    !optionsFor(context, key).some((option) => equivalent(option.value, value)) &&
-    (changed || slot.type === "categorical" || slot.type === "boolean");
-  const classes = ["slot-row", changed && `changed ${itemClass(item)}`, selected && "selected"];
+  const isClosed = slot.type === "categorical" || slot.type === "boolean";
+  const unlisted = (changed || isClosed) && isOutsideList(context, key, value);
+  const setter = sheet.turns.value.findLast(({ change }, at) => at < index && change?.has(key));
+  const isGuess = value !== null && !!setter && !isChecked(setter) && !isChecked(context.labels);
+  const classes = [
+    "slot-row",
+    changed ? `changed ${itemClass(item)}` : isGuess && "unchecked",
+    selected && "selected",
+  ];
   return (
     <li>
       <button
@@ -51,6 +54,7 @@ function SlotRow({ open, index, context, slot: { key, slot, values } }: RowProps
           {changed && old !== undefined && <del>{preferred(old)}</del>}{" "}
           {value !== null || changed ? <ValueText value={value} /> : <span aria-hidden>–</span>}{" "}
           {unlisted && <span class="badge warn">{gettext("not in the list")}</span>}
+          {isGuess && !changed && <span class="visually-hidden">{gettext("suggested")}</span>}
           {changed && <span class="visually-hidden">{gettext("changed in this turn")}</span>}
         </span>
       </button>

@@ -31,7 +31,11 @@ export function Toolbar({ desk, open: { sheet } }: { desk: Desk; open: Open }) {
   return (
     <div class="editor-bar">
       <h1 dir="auto">{sheet.work.dialogue.id ?? gettext("Dialogue")}</h1>
-      {submitted && <span class="badge ok">{gettext("Submitted")}</span>}
+      {sheet.awaitsSubmit ? (
+        <span class="badge warn">{gettext("Changes not submitted")}</span>
+      ) : (
+        submitted && <span class="badge ok">{gettext("Submitted")}</span>
+      )}
       <span class="tally muted">
         <progress max={total} value={checked} aria-label={gettext("Turns checked")} />
         {interpolate(gettext("%(checked)s of %(total)s checked"), { checked, total })}
@@ -146,6 +150,11 @@ export function StatusBar({ desk, open }: { desk: Desk; open: Open }) {
           </span>
         ))}
       </span>
+      {open.sheet.firstUnseen.value === open.sheet.cursor.value && (
+        <span class="badge" role="status">
+          {gettext("Accepted up to here: this turn had not been on screen")}
+        </span>
+      )}
       {status?.worker_running === false && (
         <span class="badge warn">
           {gettext("No worker is running: suggestions will not improve")}

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { gettext, interpolate, ngettext } from "../../i18n";
 import type { Frame } from "../../types";
-import { focusPrompt, PROMPT_ID, panel, requestSubmit } from "../commands";
+import { focusPrompt, PROMPT_ID, requestSubmit } from "../commands";
 import { type Labels, spanOf } from "../model/labels";
 import { effective, type Slots } from "../model/state";
 import { overlap, type Span, sameSpan } from "../model/text";
@@ -28,7 +28,7 @@ function useMouse(sheet: Sheet) {
       const selection = getSelection();
       const index = again ? again.index : Number(row?.dataset.turn);
       if (!sheet.isAnnotated(index)) return;
-      const { utterance, labels, editsFrames } = sheet.context(index);
+      const { utterance, labels, editsFrames, editsState } = sheet.context(index);
       const byCharacter = up.altKey || up.ctrlKey || up.metaKey;
       let span: Span | undefined;
       let frame: Frame | undefined;
@@ -48,7 +48,7 @@ function useMouse(sheet: Sheet) {
           );
         }
       }
-      if (span && !editsFrames) return sheet.goTo(index);
+      if (span && !editsFrames && !editsState) return sheet.goTo(index);
       selection?.removeAllRanges();
       sheet.goTo(index, span ? { kind: "span", span } : frame && { kind: "frame", frame });
       focusPrompt();
@@ -89,6 +89,18 @@ function useSeen(sheet: Sheet, scroller: { current: HTMLElement | null }) {
   }, [sheet, scroller]);
 }
 
+/** The current turn rests in the upper part, with what was just said above it. */
+function keepInView(pane: HTMLElement | null): void {
+  const row = pane?.querySelector<HTMLElement>(".current");
+  if (!pane || !row) return;
+  const top = row.offsetTop - pane.scrollTop;
+  const room = pane.clientHeight;
+  const rest = Math.max(0, Math.min(room * 0.3, room - row.offsetHeight - 120));
+  if (top < Math.min(rest, 60) || top > Math.max(rest, room - row.offsetHeight - 160)) {
+    pane.scrollTop = row.offsetTop - rest;
+  }
+}
+
 function Finish({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
   const left = sheet.unchecked().length;
   const isCurrent = sheet.cursor.value === sheet.end;
@@ -103,6 +115,7 @@ function Finish({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
         type="button"
         ref={button}
         id={isCurrent ? PROMPT_ID : undefined}
+        tabIndex={isCurrent ? undefined : -1}
         class={left ? "" : "primary"}
         aria-describedby="finish-note"
         onClick={() => requestSubmit(desk)}
@@ -140,19 +153,15 @@ export function Transcript({ desk, open }: { desk: Desk; open: Open }) {
   const onMouseDown = useMouse(sheet);
   useSeen(sheet, scroller);
 
-  // The current turn rests in the upper part, with what was just said above it.
   useLayoutEffect(() => {
     sheet.seen.add(cursor);
-    const pane = scroller.current;
-    const row = pane?.querySelector<HTMLElement>(".current");
-    if (!pane || !row) return;
-    const top = row.offsetTop - pane.scrollTop;
-    const room = pane.clientHeight;
-    const rest = Math.max(0, Math.min(room * 0.3, room - row.offsetHeight - 120));
-    if (top < Math.min(rest, 60) || top > Math.max(rest, room - row.offsetHeight - 160)) {
-      pane.scrollTop = row.offsetTop - rest;
-    }
-  }, [sheet, cursor, panel.value]);
+    keepInView(scroller.current);
+  }, [sheet, cursor]);
+  useEffect(() => {
+    const resizing = new ResizeObserver(() => keepInView(scroller.current));
+    if (scroller.current) resizing.observe(scroller.current);
+    return () => resizing.disconnect();
+  }, []);
 
   const turns = sheet.turns.value;
   const blocks = [...turns.keys()].filter((index) => index % BLOCK === 0);
@@ -172,7 +181,7 @@ export function Transcript({ desk, open }: { desk: Desk; open: Open }) {
       ref={scroller}
       onMouseDown={onMouseDown}
     >
-      <NoteList notes={notes.filter(({ turn }) => turn === null)} />
+      <NoteList sheet={sheet} notes={notes.filter(({ turn }) => turn === null)} />
       {blocks.map((first) => (
         <ol key={first} start={first} class={sheet.isFar(first + BLOCK / 2) ? "far" : undefined}>
           {turns.slice(first, first + BLOCK).map((labels, at) => row(labels, first + at))}

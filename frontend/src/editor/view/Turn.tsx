@@ -5,7 +5,8 @@ import { type Labels, spanOf } from "../model/labels";
 import { type SlotKey, splitKey } from "../model/state";
 import type { Span, Utterance } from "../model/text";
 import type { Open } from "../work/desk";
-import type { Note } from "../work/server";
+import { type Note, server } from "../work/server";
+import type { Sheet } from "../work/sheet";
 import { Chips } from "./Chips";
 import { Picker } from "./Picker";
 import { UtteranceView } from "./Utterance";
@@ -21,13 +22,26 @@ export interface TurnProps {
   notes: Note[];
 }
 
-export function NoteList({ notes }: { notes: Note[] }) {
+export function NoteList({ sheet, notes }: { sheet: Sheet; notes: Note[] }) {
+  // If the server is away the note stays, which says as much.
+  const withdraw = (note: number) =>
+    server.withdraw(sheet.work.assignment, note).then(
+      () => {
+        sheet.notes.value = sheet.notes.value.filter(({ id }) => id !== note);
+      },
+      () => {},
+    );
   return (
     <>
-      {notes.map(({ id, kind, text, author }) => (
+      {notes.map(({ id, kind, text, author, removable }) => (
         <p key={id} class={`note ${kind}`}>
           <b>{kind === "flag" ? gettext("Flag") : gettext("Comment")}</b>{" "}
           {author && <bdi class="muted">{author}</bdi>} <bdi>{text}</bdi>
+          {removable && (
+            <button type="button" class="quiet" onClick={() => withdraw(id)}>
+              {gettext("Remove")}
+            </button>
+          )}
         </p>
       ))}
     </>
@@ -97,7 +111,7 @@ export function TurnView(props: TurnProps) {
             })}
           </span>
         )}
-        <NoteList notes={notes.filter(({ turn }) => turn === index)} />
+        <NoteList sheet={sheet} notes={notes.filter(({ turn }) => turn === index)} />
         {focus && !(focus.kind === "slot" && focus.inPanel) && <Picker open={open} />}
       </div>
     </li>

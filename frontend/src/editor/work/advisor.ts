@@ -35,7 +35,7 @@ export class Advisor {
     );
   });
 
-  /** The row that Enter picks, or -1. A new name is never picked without a move to it. */
+  /** The row that Enter picks, or -1. A new name takes a move to it, once there are others. */
   readonly row = computed(() => {
     const [typed, focus, moved] = [
       this.sheet.typed.value,
@@ -46,8 +46,8 @@ export class Advisor {
     if (moved?.list === typed && moved.focus === focus) {
       return Math.min(moved.row, choices.length - 1);
     }
-    const expectsPick = typed.trim() || focus.kind === "span";
-    return expectsPick && choices[0] && !choices[0].novel ? 0 : -1;
+    const { isLabelling, vocabulary } = this.sheet;
+    return isLabelling && choices[0] && (!choices[0].novel || vocabulary.isEmpty) ? 0 : -1;
   });
 
   constructor(readonly sheet: Sheet) {}
@@ -93,7 +93,7 @@ export class Advisor {
       }),
       effect(() => {
         const turn = sheet.cursor.value;
-        sheet.fixes.value;
+        sheet.revision.value;
         if (!sheet.layers.includes("state") || turn === sheet.end) return;
         return this.ask(120, async (signal) => {
           const answer = await server.candidates(id, { dialogue: sheet.dialogue(), turn }, signal);

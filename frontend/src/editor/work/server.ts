@@ -25,7 +25,8 @@ export interface Note {
   kind: "comment" | "flag";
   text: string;
   turn: number | null;
-  author: string | null;
+  author: string;
+  removable: boolean;
 }
 
 export interface Work {
@@ -36,6 +37,7 @@ export interface Work {
   suggestion?: Dialogue;
   status: "open" | "reserved" | "submitted" | "skipped" | "lapsed" | "visiting";
   version: number;
+  has_draft: boolean;
   seconds: number;
   notes: Note[];
 }
@@ -53,7 +55,7 @@ export interface Candidates {
 
 export interface History {
   count: number;
-  results: { assignment: number; id: string; status: Work["status"]; opening: string }[];
+  results: (Pick<Work, "assignment" | "status" | "has_draft"> & { id: string; opening: string })[];
 }
 
 const project = (slug: string) => `/api/projects/${encodeURIComponent(slug)}`;
@@ -74,6 +76,7 @@ export const server = {
   skip: (id: number, reason: string) => api<null>("POST", `${assignment(id)}/skip`, { reason }),
   note: (id: number, note: Pick<Note, "kind" | "text" | "turn">) =>
     api<Note>("POST", `${assignment(id)}/notes`, note),
+  withdraw: (id: number, note: number) => api<null>("DELETE", `${assignment(id)}/notes/${note}`),
   correct: (slug: string, key: number, turn: number, text: string) =>
     api<unknown>("PUT", `${project(slug)}/dialogues/${key}/turns/${turn}/text`, { text }),
   suggest: (id: number, dialogue: Dialogue, signal: AbortSignal) =>

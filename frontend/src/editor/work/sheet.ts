@@ -16,6 +16,7 @@ import { equivalent, type SlotKey, type Slots, splitKey } from "../model/state";
 import { Utterance } from "../model/text";
 import type { Vocabulary } from "../model/vocabulary";
 import type { Note, Project, Work } from "./server";
+import { Typing } from "./typing";
 
 interface Snapshot {
   turns: Labels[];
@@ -26,6 +27,7 @@ const TURN: Focus = { kind: "turn" };
 const NO_CANDIDATES = new Map<SlotKey, Option[]>();
 /** After this long on a turn the person has begun to read it, and it must hold still. */
 const SETTLING_MS = 700;
+const ONE_UNDO_MS = 2000;
 const RECENT_TURNS = 5;
 const NEARBY_TURNS = 20;
 
@@ -44,6 +46,9 @@ export class Sheet {
   readonly revision = signal(0);
   readonly fixes = signal(0);
   readonly seen = new Set<number>();
+  /** The turn at which accepting them all last stopped, because it had not been on screen. */
+  readonly firstUnseen = signal(-1);
+  readonly typing: Typing;
   readonly utterances: Utterance[];
   readonly layers: Layer[];
   private arrived = performance.now();
@@ -57,6 +62,7 @@ export class Sheet {
     const turns = readLabels(work.dialogue, work.suggestion, work.status === "submitted");
     this.turns.value = turns;
     this.notes.value = work.notes;
+    this.typing = new Typing(project.slug, work.assignment);
     this.utterances = turns.map(({ source }) => new Utterance(source.text));
     for (const { frames } of turns) for (const frame of frames ?? []) vocabulary.learnFrame(frame);
     for (const { change } of turns) this.learnSlots(change?.keys() ?? []);
@@ -76,6 +82,18 @@ export class Sheet {
 
   get current(): Labels | undefined {
     return this.turns.value[this.cursor.value];
+  }
+
+  /** Whether words are marked or letters typed, which accepting the turn would throw away. */
+  get isLabelling(): boolean {
+    return !!this.typed.value.trim() || this.focus.value.kind === "span";
+  }
+
+  /** Whether finished work has changes that count only once they are submitted. */
+  get awaitsSubmit(): boolean {
+    const { status, has_draft } = this.work;
+    const changed = has_draft || this.revision.value > 0;
+    return changed && (status === "submitted" || status === "visiting");
   }
 
   /** Whether a turn is most likely off screen. */
@@ -176,6 +194,7 @@ export class Sheet {
   acceptSeen(): void {
     batch(() => {
       this.markAccepted(this.stops().filter((index) => this.seen.has(index)));
+      this.firstUnseen.value = this.unchecked()[0] ?? -1;
       this.goTo(this.unchecked()[0] ?? this.end);
     });
   }
@@ -281,7 +300,8 @@ export class Sheet {
   /** Quick changes that share a tag, such as typing in the graph, undo as one. */
   private commit(turns: Labels[], tag = ""): void {
     const { past } = this.history.value;
-    const merges = tag && tag === this.lastTag.tag && performance.now() - this.lastTag.at < 500;
+    const merges =
+      tag && tag === this.lastTag.tag && performance.now() - this.lastTag.at < ONE_UNDO_MS;
     this.lastTag = { tag, at: performance.now() };
     const snapshot = { turns: this.turns.value, cursor: this.cursor.value };
     batch(() => {
