@@ -180,6 +180,7 @@ gettext("current");
 gettext("doubtful");
 gettext("frame only");
 gettext("goal");
+gettext("imported");
 gettext("it has no span");
 gettext("it overlaps another span");
 gettext("its value differs from the tagged text");

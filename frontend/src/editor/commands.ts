@@ -44,7 +44,7 @@ export function requestSubmit(desk: Desk, accepting: number[] = []): void {
   if (!sheet) return;
   afterGraphs(sheet, sheet.stops(), () => {
     sheet.markAccepted(accepting);
-    if (sheet.unchecked().length) dialog.value = "submit";
+    if (sheet.undecided().length) dialog.value = "submit";
     else desk.submit();
   });
 }

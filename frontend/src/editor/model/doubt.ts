@@ -1,6 +1,6 @@
 /** The items of a turn, in the order shown, with how sure the model was of each. */
 import type { Frame, Value } from "../../types";
-import { frameKey, hasFrame, type Labels } from "./labels";
+import { frameKey, hasFrame, isImported, type Labels } from "./labels";
 import { effective, equivalent, type SlotKey, type Slots, splitKey } from "./state";
 import type { Span } from "./text";
 
@@ -37,7 +37,7 @@ export function frameScore({ suggested }: Labels, frame: Frame): number | undefi
 }
 
 function item(labels: Labels, focus: Focus, offered: boolean, score?: number): Item {
-  const decided = labels.accepted || !offered;
+  const decided = labels.accepted || !offered || isImported(labels);
   return { focus, decided, score, doubtful: !decided && (score ?? 1) < SURE };
 }
 

@@ -35,6 +35,10 @@ export interface Labels {
 
 export const isChecked = (labels: Labels): boolean => labels.accepted || labels.edited;
 
+/** Labels that came as correct from a file, which count whether or not anybody checks them. */
+export const isImported = ({ source }: Labels): boolean =>
+  source.origin === "imported" || source.origin === "synthetic";
+
 export const spanOf = ({ start, end }: Frame): Span | undefined =>
   start === undefined || end === undefined ? undefined : { start, end };
 

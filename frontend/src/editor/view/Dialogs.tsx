@@ -152,7 +152,7 @@ function AskNote({ sheet, kind }: { sheet: Sheet; kind: Note["kind"] }) {
 }
 
 function ConfirmSubmit({ desk, sheet }: { desk: Desk; sheet: Sheet }) {
-  const unchecked = sheet.unchecked();
+  const unchecked = sheet.undecided();
   const seen = unchecked.filter((index) => sheet.seen.has(index));
   const unseen = unchecked.length - seen.length;
   const carries = sheet.layers.includes("state") && unchecked.length < sheet.stops().length;

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { gettext, interpolate } from "../../i18n";
 import { slotItem } from "../model/doubt";
 import { type Context, isOutsideList } from "../model/edits";
-import { isChecked } from "../model/labels";
+import { isChecked, isImported } from "../model/labels";
 import { equivalent, flatten, preferred } from "../model/state";
 import type { StateSlot } from "../model/vocabulary";
 import type { Open } from "../work/desk";
@@ -28,7 +28,12 @@ function SlotRow({ open, index, context, slot: { key, slot } }: RowProps) {
   const isClosed = slot.type === "categorical" || slot.type === "boolean";
   const unlisted = (changed || isClosed) && isOutsideList(context, key, value);
   const setter = sheet.turns.value.findLast(({ change }, at) => at < index && change?.has(key));
-  const isGuess = value !== null && !!setter && !isChecked(setter) && !isChecked(context.labels);
+  const isGuess =
+    value !== null &&
+    !!setter &&
+    !isChecked(setter) &&
+    !isImported(setter) &&
+    !isChecked(context.labels);
   const classes = [
     "slot-row",
     changed ? `changed ${itemClass(item)}` : isGuess && "unchecked",

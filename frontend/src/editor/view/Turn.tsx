@@ -1,7 +1,7 @@
 import { gettext, interpolate } from "../../i18n";
 import type { Value } from "../../types";
 import { removeFocused } from "../commands";
-import { type Labels, spanOf } from "../model/labels";
+import { isImported, type Labels, spanOf } from "../model/labels";
 import { type SlotKey, splitKey } from "../model/state";
 import type { Span, Utterance } from "../model/text";
 import type { Open } from "../work/desk";
@@ -51,6 +51,7 @@ export function NoteList({ sheet, notes }: { sheet: Sheet; notes: Note[] }) {
 function standing(labels: Labels): [name: string, sign: string, text: string] {
   if (labels.stale?.size) return ["stale", "!", gettext("copies a value that was fixed")];
   if (labels.edited) return ["corrected", "✎", gettext("corrected")];
+  if (!labels.accepted && isImported(labels)) return ["open", "↓", gettext("imported")];
   return labels.accepted
     ? ["accepted", "✓", gettext("accepted")]
     : ["open", "", gettext("not checked")];

@@ -8,14 +8,20 @@ import type { Focus } from "../model/doubt";
 import { isEmpty } from "../model/edits";
 import { spanOf } from "../model/labels";
 import { flatten } from "../model/state";
+import { type Span, sameSpan } from "../model/text";
 import { type Candidates, server } from "./server";
 import type { Sheet } from "./sheet";
+
+const markedBy = (focus: Focus): Span | undefined =>
+  focus.kind === "span" ? focus.span : focus.kind === "frame" ? spanOf(focus.frame) : undefined;
 
 export class Advisor {
   /** How many questions to the server are waiting or under way. */
   readonly pending = signal(0);
   readonly candidates = signal<(Candidates & { turn: number }) | null>(null);
-  private readonly ranked = signal<{ focus: Focus; frames: ScoredFrame[] } | null>(null);
+  private readonly ranked = signal<{ turn: number; span: Span; frames: ScoredFrame[] } | null>(
+    null,
+  );
   private readonly moved = signal<{ list: string; focus: Focus; row: number } | null>(null);
 
   readonly choices = computed((): Choice[] => {
@@ -31,7 +37,7 @@ export class Advisor {
       context,
       focus,
       sheet.typed.value,
-      ranked?.focus === focus ? ranked.frames : [],
+      ranked?.turn === index && sameSpan(ranked.span, markedBy(focus)) ? ranked.frames : [],
     );
   });
 
@@ -102,12 +108,15 @@ export class Advisor {
       }),
       effect(() => {
         const [turn, focus] = [sheet.cursor.value, sheet.focus.value];
-        const span =
-          focus.kind === "span" ? focus.span : focus.kind === "frame" && spanOf(focus.frame);
+        const span = markedBy(focus);
         if (!span) return;
         return this.ask(30, async (signal) => {
           const body = { dialogue: sheet.dialogue(), turn, ...span };
-          this.ranked.value = { focus, frames: (await server.labels(id, body, signal)).frames };
+          this.ranked.value = {
+            turn,
+            span,
+            frames: (await server.labels(id, body, signal)).frames,
+          };
         });
       }),
     ];

@@ -6,6 +6,7 @@ import { applyEdit, type Context, type Edit, withState } from "../model/edits";
 import {
   hasFrame,
   isChecked,
+  isImported,
   type Labels,
   readLabels,
   sameLabels,
@@ -115,6 +116,11 @@ export class Sheet {
 
   unchecked(): number[] {
     return this.stops().filter((index) => !isChecked(this.turns.value[index] as Labels));
+  }
+
+  /** The turns that hold nothing but suggestions. */
+  undecided(): number[] {
+    return this.unchecked().filter((index) => !isImported(this.turns.value[index] as Labels));
   }
 
   context(index: number, candidates: Context["candidates"] = NO_CANDIDATES): Context {
