@@ -28,8 +28,13 @@ PREDICTED_AT_ONCE = 256
 
 
 def _read(options: Namespace, report: Report) -> Iterator[Dialogue]:
-    progress, columns = ProgressLine(), terminal.columns_of(options.columns)
-    dialogues = read(options.files, options.source, report=report, columns=columns)
+    if options.output.resolve() in map(Path.resolve, options.files):
+        raise DialoomError(f"{options.output}: this is an input; name another output")
+    columns, speakers = dict(options.columns or ()), dict(options.speakers or ())
+    dialogues = read(
+        options.files, options.source, report=report, columns=columns, speakers=speakers
+    )
+    progress = ProgressLine()
     for number, dialogue in enumerate(dialogues, 1):
         progress(report.progress, f"Read {number:,} dialogues")
         yield dialogue

@@ -29,8 +29,10 @@ def import_arguments(parser: ArgumentParser) -> None:
 def import_command(options: Namespace) -> None:
     if not (options.files or options.schema or options.kb):
         raise DialoomError("Name a project and then its files: dialoom import PROJECT FILE…")
-    columns = terminal.columns_of(options.columns)
-    order = Order(options.files, options.mode, options.source, columns, options.schema, options.kb)
+    columns, speakers = dict(options.columns or ()), dict(options.speakers or ())
+    order = Order(
+        options.files, options.mode, options.source, columns, options.schema, options.kb, speakers
+    )
     result = import_files(options.project, order, ProgressLine())
     say(*result["notes"])
     for domain, rows in result["tables"].items():

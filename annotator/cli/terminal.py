@@ -4,7 +4,6 @@ import shutil
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable
 from pathlib import Path
 
 _ERASE = "\r\033[K"
@@ -44,6 +43,17 @@ def _column(text: str) -> tuple[str, str]:
     return field, header
 
 
+def _speaker(text: str) -> tuple[str, str]:
+    name, _, role = text.rpartition("=")
+    if not name or role.lower() not in ("user", "system"):
+        raise ArgumentTypeError(f"write NAME=user or NAME=system, not {text!r}")
+    return name, role.lower()
+
+
+def _output(text: str) -> Path:
+    return Path("/dev/stdout" if text == "-" else text)
+
+
 def add_input(parser: ArgumentParser, *, optional: bool = False) -> None:
     parser.add_argument(
         "files",
@@ -63,10 +73,14 @@ def add_input(parser: ArgumentParser, *, optional: bool = False) -> None:
         metavar="FIELD=HEADER",
         help="which column of a table holds a field",
     )
-
-
-def columns_of(pairs: Iterable[tuple[str, str]] | None) -> dict[str, str] | None:
-    return dict(pairs) if pairs else None
+    parser.add_argument(
+        "--speaker",
+        dest="speakers",
+        action="append",
+        type=_speaker,
+        metavar="NAME=ROLE",
+        help="whether a named speaker is the user or the system",
+    )
 
 
 def add_knowledge(parser: ArgumentParser) -> None:
@@ -83,4 +97,4 @@ def add_knowledge(parser: ArgumentParser) -> None:
 
 
 def add_output(parser: ArgumentParser, metavar: str = "PATH") -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar=metavar)
+    parser.add_argument("-o", "--output", type=_output, required=True, metavar=metavar)

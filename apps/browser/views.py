@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.annotation.models import Status
@@ -48,6 +48,22 @@ def dialogues(request: HttpRequest, project: str) -> HttpResponse:
     return render(request, "browser/list.html", context)
 
 
+_DONE = {
+    "restore": ngettext_lazy(
+        "Restored %(count)s dialogue.", "Restored %(count)s dialogues.", "count"
+    ),
+    "move": ngettext_lazy("Moved %(count)s dialogue.", "Moved %(count)s dialogues.", "count"),
+    "assign": ngettext_lazy(
+        "Assigned %(count)s dialogue.", "Assigned %(count)s dialogues.", "count"
+    ),
+    "remove": ngettext_lazy(
+        "Removed %(count)s dialogue. Filter by the status Removed to restore it.",
+        "Removed %(count)s dialogues. Filter by the status Removed to restore them.",
+        "count",
+    ),
+}
+
+
 def _selected(request: HttpRequest, member: Membership) -> list[int]:
     """The ticked rows, or all that pass the filters in the address."""
     form = FilterForm(request.GET, member.project)
@@ -87,15 +103,7 @@ def act(request: HttpRequest, project: str) -> HttpResponse:
             exporting.start(member, exporting.Selection(request.POST.get("format", ""), keys=keys))
             return redirect("export", project)
         count = _change(request, member, keys)
-        if request.POST["action"] == "remove":
-            said = ngettext(
-                "Removed %(count)s dialogue. Filter by the status Removed to restore it.",
-                "Removed %(count)s dialogues. Filter by the status Removed to restore them.",
-                count,
-            )
-        else:
-            said = ngettext("Changed %(count)s dialogue.", "Changed %(count)s dialogues.", count)
-        messages.success(request, said % {"count": count})
+        messages.success(request, _DONE[request.POST["action"]] % {"count": count})
     except DialoomError as error:
         messages.error(request, str(error))
     return redirect(reverse("dialogues", args=[project], query=request.GET))

@@ -24,6 +24,7 @@ _UPLOAD_FORM = {
         "as": {"type": "string", "enum": ["labels", "suggestions", "text"]},
         "format": {"type": "string"},
         "columns": {"type": "string", "description": "JSON: our field to the table's header"},
+        "speakers": {"type": "string", "description": "JSON: a name to user or system"},
         "preview": {"type": "boolean"},
     },
 }
@@ -35,8 +36,8 @@ def start_import(request: Request, project: str) -> JobState:
     member = member_of(request, project, "manage")
     fields: dict[str, object] = {key: value for key, value in request.POST.dict().items() if value}
     try:
-        if "columns" in fields:
-            fields["columns"] = msgspec.json.decode(request.POST["columns"])
+        for name in fields.keys() & {"columns", "speakers"}:
+            fields[name] = msgspec.json.decode(request.POST[name])
         reading = msgspec.convert(fields, Reading, strict=False)
     except msgspec.DecodeError as error:
         raise InputError(str(error), place="request") from None

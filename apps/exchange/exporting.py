@@ -1,6 +1,7 @@
 """Writing a project's dialogues to a file."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -26,6 +27,7 @@ from dialoom import Dialogue
 from dialoom.dialogue import Split
 from dialoom.engines import Progress
 from dialoom.formats import FORMATS, Report, write
+from dialoom.formats.renaming import Renames, follow_renames
 
 
 class Selection(Struct, forbid_unknown_fields=True):
@@ -65,6 +67,11 @@ def _dialogues(
     chosen = transcripts.published(project)
     if selection.split:
         chosen = chosen.filter(split=selection.split)
+    terms = knowledge(project).terms
+    renames = Renames(
+        partial(terms.current, "domain"),
+        lambda domain, slot: terms.current("slot", slot, terms.known_id("domain", domain)),
+    )
     total, done = len(selection.keys) if selection.keys else chosen.count(), 0
     for chunk in _chunks(chosen, selection.keys):
         progress(min(1, done / max(1, total)), f"Wrote {done:,} dialogues")
@@ -78,10 +85,12 @@ def _dialogues(
                 dialogue = dialogue.without_machine_labels()
             elif not dialogue.is_labelled and (row := suggested.get(transcript.pk)):
                 dialogue = _with_suggestions(project, transcript, row)
+            if project.renames:
+                follow_renames(dialogue, renames)
             if dialogue.is_labelled:
                 yield dialogue
             elif not selection.labelled_only:
-                report.note("Dialogues that nobody has labelled, written as text alone")
+                report.note("Dialogues that nobody has labelled")
                 yield dialogue
 
 

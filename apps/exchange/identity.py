@@ -13,6 +13,17 @@ def _hash(*parts: Any) -> str:
     return blake2b(msgspec.json.encode(parts), digest_size=16).hexdigest()
 
 
+def _text(dialogue: Dialogue) -> str:
+    return _hash([(turn.speaker, turn.text) for turn in dialogue.turns])
+
+
+def digest_before_export(dialogue: Dialogue) -> str | None:
+    """Where a format needs unique ids, an export makes the second ``7`` into ``7-2``."""
+    name, _, number = (dialogue.id or "").rpartition("-")
+    is_suffix = name and number.isdecimal() and len(number) < 4 and number[0] != "0"
+    return _hash(name, _text(dialogue), 0) if is_suffix else None
+
+
 class Identities:
     """Serves one import, in which the same words may well be said twice."""
 
@@ -27,7 +38,7 @@ class Identities:
             if record in self._records:
                 return None
             self._records.add(record)
-        text = _hash([(turn.speaker, turn.text) for turn in dialogue.turns])
+        text = _text(dialogue)
         key = _hash(dialogue.id, text, dialogue.annotator)
         occurrence = self._occurrences[key]
         self._occurrences[key] += 1

@@ -10,17 +10,20 @@ from msgspec.structs import replace
 from apps.annotation import seats
 from apps.corpus import labels, revisions, transcripts
 from apps.corpus.models import Revision, Transcript
-from apps.exchange.identity import Identities
+from apps.exchange.effects import note_effects
+from apps.exchange.identity import Identities, digest_before_export
 from apps.exchange.survey import Survey
 from apps.jobs import queueing
 from apps.jobs.models import Kind
 from apps.jobs.running import Run
 from apps.learning import schedule, suggestions
 from apps.learning.models import Suggestion
-from apps.projects.knowledge import extend_schema, knowledge, replace_tables
+from apps.projects.knowledge import change_schema, extend_schema, knowledge, replace_tables
 from apps.projects.models import Project
+from apps.projects.terms import with_current_names
 from dialoom import Dialogue, Turn
 from dialoom.engines import Progress
+from dialoom.schema.revising import revised
 
 CHUNK_DIALOGUES = 400
 CHUNK_TURNS = 3000
@@ -96,13 +99,16 @@ class _Importer:
     def add(self, chunk: list[Dialogue]) -> None:
         named = [(who, each) for each in chunk if (who := self._identities.of(each))]
         self._repeats += len(chunk) - len(named)
-        stored = self._project.transcripts.filter(digest__in=[digest for (_, digest), _ in named])
+        earlier = {digest: digest_before_export(each) for (_, digest), each in named}
+        wanted = [*earlier, *filter(None, earlier.values())]
+        stored = self._project.transcripts.filter(digest__in=wanted)
         known = {each.digest: each for each in stored.defer("content", "search_text")}
+        before = {digest: each for digest, each in known.items() if each.batch_id != self.batch.pk}
         held = Revision.objects.filter(transcript__in=known.values()).defer("suggestion", "facets")
         latest = {(each.transcript_id, each.annotator): each for each in held.order_by("pk")}
         new, for_new = list[Transcript](), _Labels()
         for (name, digest), dialogue in named:
-            transcript = known.get(digest)
+            transcript = known.get(digest) or before.pop(earlier[digest] or "", None)
             if transcript is None:
                 transcript = known[digest] = self._transcript(name, digest, dialogue)
                 new.append(transcript)
@@ -179,6 +185,7 @@ class _Importer:
         project, survey = self._project, self._survey
         survey.report.note("Dialogues already in the project, not added again", count=self._repeats)
         survey.report.note("Dialogues already there that got new labels", count=self._relabelled)
+        note_effects(project, survey)
         result = {
             "dialogues": survey.dialogues,
             "turns": survey.turns,
@@ -190,6 +197,9 @@ class _Importer:
         with self._run.finishing(result):
             replace_tables(project, survey.tables)
             extend_schema(project, *survey.schemas)
+            if survey.own_schema and survey.revises_schema:
+                edited = with_current_names(survey.own_schema, knowledge(project).terms)
+                change_schema(project, lambda schema: revised(schema, edited))
             if survey.has_graphs:
                 self._add_graph_layer()
             self._label_existing()

@@ -15,13 +15,16 @@ from django.utils.translation import gettext as _
 from msgspec import Struct, field
 
 from apps.exchange import importing
+from apps.exchange.effects import note_effects
 from apps.exchange.survey import Mode, Order, surveyed
 from apps.jobs import queueing
 from apps.jobs.models import Job, Kind
 from apps.jobs.running import Run
+from apps.projects.knowledge import knowledge
 from apps.projects.models import Membership
-from dialoom import DialoomError
-from dialoom.formats import FORMATS, ColumnsError
+from dialoom import DialoomError, InputError
+from dialoom.dialogue import Speaker
+from dialoom.formats import FORMATS, ColumnsError, Report
 from dialoom.kb import KnowledgeBase
 from dialoom.schema.merging import combined
 
@@ -38,6 +41,7 @@ class Reading(Struct):
     format: str | None = None
     columns: dict[str, str] | None = None
     preview: bool = False
+    speakers: dict[str, Speaker] | None = None
 
 
 class Upload(Struct):
@@ -102,16 +106,31 @@ def _fetched(job: Job) -> Iterator[Order]:
             paths[upload.purpose].append(path)
         schema = next(iter(paths["schema"]), None)
         yield Order(
-            paths["files"], reading.mode, reading.format, reading.columns, schema, paths["kb"]
+            paths["files"],
+            reading.mode,
+            reading.format,
+            reading.columns,
+            schema,
+            paths["kb"],
+            reading.speakers,
         )
+
+
+def _choices(report: Report) -> dict[str, Any]:
+    """The guesses that a person can overrule."""
+    table = {"headers": report.headers, "guess": report.columns}
+    return {"table": table, "speakers": list(report.speakers.items())}
 
 
 def preview(run: Run) -> None:
     """Says what the files hold, or else which columns need mapping."""
     result: dict[str, Any]
+    report = Report()
     try:
-        with _fetched(run.job) as order, surveyed(order, run.report) as survey:
-            schema = combined(survey.schemas, KnowledgeBase(survey.tables))
+        with _fetched(run.job) as order, surveyed(order, run.report, report) as survey:
+            note_effects(run.project, survey)
+            is_first = not knowledge(run.project).schema.domains
+            schema = combined(survey.schemas, KnowledgeBase(survey.tables if is_first else {}))
             result = {
                 "dialogues": survey.dialogues,
                 "turns": survey.turns,
@@ -121,13 +140,16 @@ def preview(run: Run) -> None:
                 "domains": [domain.name for domain in schema.domains],
                 "intents": [intent.name for intent in schema.intents],
                 "labels": schema.labels,
-                "table": {"headers": survey.report.headers, "guess": survey.report.columns},
+                **_choices(report),
                 "notes": survey.report.lines(),
                 "sample": [each.with_turns(each.turns[:SAMPLE_TURNS]) for each in survey.sample],
             }
     except ColumnsError as error:
         asked = {"headers": error.headers, "guess": error.guess, "sample": error.sample}
         result = {"columns": {"cause": str(error), **asked}}
+    except InputError:
+        run.keep(_choices(report))
+        raise
     with run.finishing(msgspec.to_builtins(result)):
         pass
 

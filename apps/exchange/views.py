@@ -36,11 +36,12 @@ def upload(request: HttpRequest, project: str) -> HttpResponse:
 def _reading_form(request: HttpRequest, job: Job) -> ReadingForm:
     reading = uploads.details(job)[1]
     table = job.result.get("columns") or job.result.get("table") or {}
-    columns = reading.columns or table.get("guess", {})
+    columns = table.get("guess", {}) | (reading.columns or {})
     return ReadingForm(
         request.POST or None,
         initial={**columns, "mode": reading.mode, "format": reading.format},
-        headers=table.get("headers") or list(columns.values()),
+        headers=table.get("headers") or list(filter(None, columns.values())),
+        speakers=dict(job.result.get("speakers", ())),
         guessed=not reading.columns and "table" in job.result,
     )
 
@@ -49,11 +50,11 @@ def _reading_form(request: HttpRequest, job: Job) -> ReadingForm:
 def import_job(request: HttpRequest, project: str, job: int) -> HttpResponse:
     kinds = [Kind.PREVIEW, Kind.IMPORT]
     member, found = own_job(request, job, project__slug=project, kind__in=kinds)
-    files, form = uploads.details(found)[0], _reading_form(request, found)
+    (files, earlier), form = uploads.details(found), _reading_form(request, found)
     if form.is_valid() and files:
         try:
             started = uploads.start(
-                member, files, form.reading(preview="import" not in request.POST)
+                member, files, form.reading(earlier, preview="import" not in request.POST)
             )
             return redirect("import-job", project, started.pk)
         except DialoomError as error:

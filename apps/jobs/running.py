@@ -68,6 +68,10 @@ class Run:
             yield
             self._end(Status.DONE, result=result, progress=1)
 
+    def keep(self, result: dict[str, Any]) -> None:
+        """Record what was found, even if the job then fails."""
+        self._held.update(result=result)
+
     def _end(self, status: Status, **fields: Any) -> None:
         self._held.update(status=status, finished=timezone.now(), step="", **fields)
 

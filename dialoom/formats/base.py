@@ -9,6 +9,7 @@ import msgspec
 from dialoom.dialogue import Dialogue, Frame, Turn
 from dialoom.errors import InputError
 from dialoom.formats.losses import Part
+from dialoom.formats.renaming import Renames
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 
@@ -42,6 +43,9 @@ class Format:
     def write_files(self, dialogues: Iterable[Dialogue], folder: Path, report: Report) -> None:
         """Takes the place of ``write`` when ``several_files`` is set."""
         raise NotImplementedError
+
+    def follow_renames(self, dialogue: Dialogue, renames: Renames) -> None:
+        """Bring the domains and slots in what ``keep`` stored up to date, in place."""
 
     def keep(self, rest: Record) -> Record | None:
         """A ``meta`` that holds what only this format's writer has a use for."""

@@ -50,7 +50,7 @@ def columns(source: Source) -> Iterator[Sentence]:
         cells, comment = _cells(line), _COMMENT.match(line)
         is_comment = line.startswith("#") and (not _is_row(cells) or (comment and "\t" not in line))
         if rows and (not line or (is_comment and comment)):
-            yield _finished(sentence, rows)
+            yield _finished(sentence, rows, source)
             sentence, rows = Sentence(), []
         if is_comment:
             if comment:
@@ -70,10 +70,10 @@ def columns(source: Source) -> Iterator[Sentence]:
         else:
             raise InputError(f"{line[:60]!r} does not end in a tag: O, B-label or I-label")
     if rows:
-        yield _finished(sentence, rows)
+        yield _finished(sentence, rows, source)
 
 
-def _finished(sentence: Sentence, rows: list[list[str]]) -> Sentence:
+def _finished(sentence: Sentence, rows: list[list[str]], source: Source) -> Sentence:
     stated = sentence.comments.pop("intent", "").strip()
     # These repeat the labels, and would go stale once somebody corrects those.
     sentence.comments.pop("slots", None)
@@ -82,6 +82,8 @@ def _finished(sentence: Sentence, rows: list[list[str]]) -> Sentence:
     sentence.intents = sentence.intents or stated.split("#")
     sentence.words, sentence.tags = [row[0] for row in rows], [row[-1] for row in rows]
     sentence.columns = [[cell for cell in row[1:-1] if cell != stated] for row in rows]
+    if any(cell.startswith("B-") for cells in sentence.columns for cell in cells):
+        source.report.note("Sentences with tags before the last column, which are kept in meta")
     return sentence
 
 

@@ -68,6 +68,8 @@ class Chat(Format):
         waiting: list[Record] = []
         for role, message, raw in zip(roles, messages, raws, strict=True):
             is_prompt = role == "system" and not system_speaks
+            if role == "user" and message.content is None:
+                raise InputError("a user's message has no content")
             if is_prompt or role in _NOT_TURNS or message.content is None:
                 waiting.append(raw)
                 continue

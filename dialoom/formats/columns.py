@@ -1,23 +1,46 @@
 """Which column of a table holds which field."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from dialoom.dialogue import Origin
 from dialoom.errors import InputError
-from dialoom.formats.speakers import SPEAKERS
+from dialoom.formats.speakers import SPEAKERS, SPLITS, speaker_key
 from dialoom.text import name_key
 
-COLUMN_FIELDS = ("dialogue", "speaker", "text", "intent", "frames", "state", "domain", "split")
+COLUMN_FIELDS = (
+    "dialogue",
+    "turn",
+    "speaker",
+    "text",
+    "intent",
+    "frames",
+    "state",
+    "domain",
+    "split",
+)
 
-_DIALOGUES = ("dialogue", "dialog", "conversation", "conv", "session", "sess", "chat", "thread")
+_DIALOGUES = (
+    "dialogue",
+    "dialog",
+    "conversation",
+    "conv",
+    "session",
+    "sess",
+    "chat",
+    "thread",
+    "ticket",
+)
+_SENDERS = ("speaker", "role", "author", "sender", "from", "who", "participant")
+_MESSAGES = ("text", "utterance", "message", "sentence", "content", "body", "query", "msg")
+_NUMBERED = re.compile(r"column [1-9]\d{0,3}")
 _OWN = "state split annotator goal dialogue_meta active_intent requested graph"
 _HEADERS: dict[str, list[str]] = {
     "dialogue": [name + end for end in ("id", "", "no", "number") for name in _DIALOGUES],
     "turn": ["turn", "turnid", "turnno", "turnnumber", "turnindex", "uttidx", "msgid"],
-    "speaker": ["speaker", "role", "author", "sender", "from", "who", "participant"],
-    "text": ["text", "utterance", "message", "sentence", "content", "body", "query", "msg"],
+    "speaker": [name + end for end in ("", "role", "type", "name") for name in _SENDERS],
+    "text": [*_MESSAGES, "messagetext", "messagebody", "messagecontent", "utterancetext"],
     "intent": ["intent", "label", "category"],
     "frames": ["frames", "acts", "dialogact", "dialogueact", "dialogacts", "dialogueacts"],
     "domain": ["domain", "service"],
@@ -30,7 +53,14 @@ _SHAPES = {
     "origin": re.compile("|".join(get_args(Origin))),
     "confidence": re.compile(r"(0|1|0?\.\d+|1\.0+|\d[\d.]*e-\d+)$"),
     "checked": re.compile("true|false", re.IGNORECASE),
+    "split": re.compile("|".join(SPLITS), re.IGNORECASE),
 }
+_SIDES = {
+    **SPEAKERS,
+    **dict.fromkeys(("question", "prompt", "input"), "user"),
+    **dict.fromkeys(("answer", "response", "reply", "completion", "output"), "system"),
+}
+"""The headers of a table that has a column for each speaker."""
 
 
 class ColumnsError(InputError):
@@ -64,6 +94,10 @@ def guess_columns(headers: Sequence[str], sample: Sequence[list[str]] = ()) -> d
     def cells(header: str) -> list[str]:
         return list(filter(None, (row[headers.index(header)].strip() for row in sample)))
 
+    # Whatever its header, a column of both roles says who speaks better than one of names does.
+    roles = [header for header in headers if _roles(cells(header)) == {"user", "system"}]
+    if roles and not (found["speaker"] and None not in _roles(cells(found["speaker"]))):
+        found["speaker"] = roles[0]
     # Among the turns of dialogues, an "id" that never repeats only numbers the rows.
     if not found["dialogue"] and (header := by_key.get("id")):
         repeats = len(set(cells(header))) < len(sample)
@@ -73,6 +107,20 @@ def guess_columns(headers: Sequence[str], sample: Sequence[list[str]] = ()) -> d
         if (header := found[field]) and cells(header) and not any(map(shape.match, cells(header))):
             found[field] = None
     return {field: header for field, header in found.items() if header}
+
+
+def _roles(cells: Iterable[str]) -> set[str | None]:
+    return {SPEAKERS.get(speaker_key(cell)) for cell in cells}
+
+
+def lacks_header(first: list[str], sample: list[list[str]], named: Mapping[str, str]) -> bool:
+    """Whether the first row is a turn: it has a role above roles, or columns go by number."""
+    wanted = [header for header in named.values() if header]
+    if wanted and all(_NUMBERED.fullmatch(header) for header in wanted):
+        # A column with an empty header goes by its number too.
+        return any(cell.strip() for n, cell in enumerate(first, 1) if f"column {n}" in wanted)
+    of_roles = (None not in _roles(row[n] for row in (first, *sample)) for n in range(len(first)))
+    return bool(sample) and not wanted and not is_header(first) and any(of_roles)
 
 
 def text_headers(headers: Sequence[str]) -> list[str]:
@@ -88,7 +136,7 @@ def turns_of_exchanges(
     headers: list[str], rows: Iterator[list[str]]
 ) -> tuple[list[str], Iterator[list[str]]]:
     """A table with a column for each speaker, as one with a turn in each row."""
-    sides = {n: SPEAKERS[key] for n, h in enumerate(headers) if (key := name_key(h)) in SPEAKERS}
+    sides = {n: _SIDES[key] for n, h in enumerate(headers) if (key := name_key(h)) in _SIDES}
     guess = guess_columns(headers)
     if sorted(sides.values()) != ["system", "user"] or guess.keys() & {"text", "speaker"}:
         return headers, rows

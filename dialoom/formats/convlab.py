@@ -24,6 +24,7 @@ from dialoom.formats.domains import count_lost_domains, follow_domains, frame_do
 from dialoom.formats.kb_files import read_tables
 from dialoom.formats.losses import CONVERSATION, Part
 from dialoom.formats.multiwoz.goals import without_markup
+from dialoom.formats.renaming import Renames
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 from dialoom.formats.speakers import SPLITS, speaker_named
@@ -147,6 +148,17 @@ class ConvLab(Format):
         for domain, rows in report.kb.items():
             with (folder / (re.sub(r"[^\w -]", "_", domain) + "_db.json")).open("wb") as out:
                 write_list(rows, out)
+
+    def follow_renames(self, dialogue: Dialogue, renames: Renames) -> None:
+        kept = (dialogue.meta or {}).get(self.name)
+        if self.kept(dialogue, _KeptDialogue) and isinstance(kept, dict):
+            for domain, slots in kept.get("blank", {}).items():
+                slots[:] = dict.fromkeys(renames.slot(renames.domain(domain), s) for s in slots)
+            renames.within(kept, "domains", "blank")
+            renames.within(kept.get("goal"), "inform", "request")
+        for turn in dialogue.turns:
+            rest = (turn.meta or {}).get(self.name) if self.kept(turn, _KeptTurn) else None
+            renames.within(rest and rest.get("rest"), "booked", "db_results", "service_call")
 
     def _record(self, name: str, dialogue: Dialogue, report: Report) -> Record:
         kept = self.kept(dialogue, _KeptDialogue)

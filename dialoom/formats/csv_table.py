@@ -11,7 +11,7 @@ from dialoom.formats.columns import is_header
 from dialoom.formats.grid import defused, grids, is_workbook, layout
 from dialoom.formats.losses import EVERYTHING
 from dialoom.formats.report import Report
-from dialoom.formats.rows import read_rows, table_of
+from dialoom.formats.rows import read_grid, table_of
 from dialoom.formats.source import Source
 
 GUARDED = "Rows with an apostrophe put before a cell, so that it is not run as a formula"
@@ -34,7 +34,7 @@ class Csv(Format):
 
     def read(self, source: Source) -> Iterator[Dialogue]:
         for grid in grids(source, is_header):
-            yield from read_rows(grid.headers, grid, source)
+            yield from read_grid(grid, source)
 
     def write(self, dialogues: Iterable[Dialogue], out: IO[bytes], report: Report) -> None:
         # Without the byte-order mark, Excel takes the text for Windows-1252.

@@ -33,13 +33,22 @@ class Grid:
         first = list(islice(self._rows, _TITLE_ROWS))
         at = _header_row([row for _, row in first], is_header)
         self._first = first[at + 1 :]
-        self._header = [cell.strip() for cell in first[at][1]] if first else []
+        self._top = first[at] if first else (None, [])
+        self._header = [cell.strip() for cell in self._top[1]]
         # A cell beside the table is a note in a workbook, but a stray separator in CSV.
         widths = [len(row) for _, row in self._first if is_workbook(source)]
         self.headers = _distinct(self._header + [""] * (max(widths, default=0) - len(self._header)))
         if len(self.headers) > limits.MAX_COLUMNS:
             raise InputError(limits.TOO_WIDE)
         source.report.note("Rows above a table's header skipped", count=at)
+
+    def drop_header_if(self, is_data: Callable[[Cells, list[Cells]], bool]) -> None:
+        """Asks about the header and the rows below it. If it is data, columns go by number."""
+        width = len(self.headers)
+        first, *below = ((row + [""] * width)[:width] for _, row in (self._top, *self._first))
+        if is_data(first, below):
+            self._first.insert(0, self._top)
+            self._header, self.headers = [], _distinct([""] * width)
 
     def __iter__(self) -> Iterator[Cells]:
         width = len(self.headers)

@@ -15,7 +15,6 @@ from dialoom.formats.losses import CONVERSATION, Part
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 from dialoom.formats.spans import intents_and_spans, marked, span_key, with_intents
-from dialoom.formats.speakers import Cast
 from dialoom.formats.utterances import place, placed, regrouped
 
 _MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time")
@@ -108,7 +107,8 @@ class LabelStudio(Format):
             "further": record.get("annotations"),
         }
         if annotation is not None:
-            kept |= _label(turns, results, source)
+            elsewhere = {name for name in data if isinstance(data[name], str)}
+            kept |= _label(turns, results, elsewhere, source)
         dialogue, is_part = place(turns[0], data, record.get("id"), source)
         dialogue.turns = turns
         turns[0].meta = self.keep({k: v for k, v in (kept | {"data": data}).items() if v})
@@ -190,12 +190,16 @@ def _turns(content: Any, source: Source) -> list[Turn]:
         return [Turn("user", content)]
     paragraphs = checked(content, list[_Paragraph])
     names = [paragraph.author or paragraph.speaker for paragraph in paragraphs]
-    cast = Cast(names, source.report)
+    cast = source.cast
+    cast.begin(names)
     return [Turn(cast.speaker(name), one.text) for name, one in zip(names, paragraphs, strict=True)]
 
 
-def _label(turns: list[Turn], results: list[Record], source: Source) -> Record:
-    """Set the turns' frames, and return what else their writer will need."""
+def _label(turns: list[Turn], results: list[Record], elsewhere: set[str], source: Source) -> Record:
+    """Set the turns' frames, and return what else their writer will need.
+
+    ``elsewhere`` names the task's other texts, whose spans are none of ours.
+    """
     spans: list[list[Frame]] = [[] for _ in turns]
     intents: list[str] = []
     controls: Record = {}
@@ -206,7 +210,7 @@ def _label(turns: list[Turn], results: list[Record], source: Source) -> Record:
             chosen = checked(result.get("value", {}).get("choices", []), list[str])
             frames = [Frame(name) for name in chosen]
             intents += chosen
-        elif result.get("type") in _SPAN_TYPES:
+        elif result.get("type") in _SPAN_TYPES and not _marks_another(result, elsewhere, turns[0]):
             region = checked(result.get("value"), _Region)
             start, end, number = _index(region.start), _index(region.end), 0
             if region.paragraphlabels:
@@ -228,6 +232,13 @@ def _label(turns: list[Turn], results: list[Record], source: Source) -> Record:
     for turn, found in zip(turns, spans, strict=True):
         turn.frames = with_intents(found, intents)
     return {"results": controls, "other_results": unread}
+
+
+def _marks_another(result: Record, elsewhere: set[str], turn: Turn) -> bool:
+    """A control's name need not be its text's, so the stated words have the last say."""
+    region = checked(result.get("value"), _Region)
+    fits = turn.text[_index(region.start) : _index(region.end)] == region.text
+    return str(result.get("to_name")) in elsewhere and not fits
 
 
 def _fitted(text: str, start: int, end: int, words: Any, source: Source) -> tuple[int, int]:

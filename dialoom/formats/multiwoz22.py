@@ -84,6 +84,13 @@ class MultiWoz22(ServiceFormat):
                     kept.setdefault("copies", {}).setdefault(part.service, []).append(raw_mark)
                 elif key in of_acts:
                     unmarked.pop(key, None)
+                elif ("", *key[1:]) in of_acts:
+                    # Acts such as SGD's name no domain, so their spans' service is theirs.
+                    unmarked.pop(("", *key[1:]), None)
+                    frames = [
+                        replace(one, domain=part.service) if _key(one) == ("", *key[1:]) else one
+                        for one in frames
+                    ]
                 else:
                     frame = marked(turn.text, *key[1:])
                     value = mark.value if isinstance(mark.value, str) else frame.value
@@ -113,7 +120,7 @@ class MultiWoz22(ServiceFormat):
                 )
             elif not frame.intent:
                 report.dropped("frames without an intent that have no span of their own")
-            if frame.intent and frame.domain:
+            if frame.intent and frame.domain and not (frame.span and frame.slot):
                 report.dropped("frames' domains")
         for domain, copies in kept.get("copies", {}).items():
             slots = (turn.state or {}).get(domain, {})
@@ -129,7 +136,7 @@ class MultiWoz22(ServiceFormat):
                 for record, dialogue in self.records(dialogues, report):
                     for number, turn in enumerate(record["turns"]):
                         turn["turn_id"] = str(number)
-                    acts.add((record["dialogue_id"], dict(self._acts(dialogue))))
+                    acts.add((record["dialogue_id"], dict(self._acts(dialogue, report))))
                     yield record
 
             with (folder / "dialogues_001.json").open("wb") as out:
@@ -137,13 +144,13 @@ class MultiWoz22(ServiceFormat):
             with (folder / _ACTS_FILE).open("wb") as out:
                 write_object(acts, out)
 
-    def _acts(self, dialogue: Dialogue) -> Iterator[tuple[str, _Acts]]:
+    def _acts(self, dialogue: Dialogue, report: Report) -> Iterator[tuple[str, _Acts]]:
         for number, turn in enumerate(dialogue.turns):
             frames = [frame for frame in turn.frames or () if frame.intent]
             if frames or turn.frames == []:
                 hints = cast(act_lists.Hints, self.kept(turn, _Kept))
                 spans = [(*act_lists.act_of(f, turn.text), *f.span) for f in frames if f.span]
-                acts = act_lists.group_acts(frames, turn.text, hints)
+                acts = act_lists.group_acts(frames, turn.text, hints, report)
                 yield str(number), _Acts(acts, act_lists.in_source_order(spans, hints))
 
 

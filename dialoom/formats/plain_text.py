@@ -16,7 +16,7 @@ from dialoom.formats.base import Format
 from dialoom.formats.losses import Part
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
-from dialoom.formats.speakers import SPEAKERS, Cast
+from dialoom.formats.speakers import SPEAKERS
 from dialoom.validation import MAX_TURN_LENGTH, MAX_TURNS
 
 _SPOKEN = re.compile(r"\s*(\[[^\]]{1,30}\] *)?([^\W\d_][\w .'-]{0,29}?) *[:：](?!//|\d\d\b)\s*(.*)")
@@ -45,13 +45,13 @@ class PlainText(Format):
                     yield Dialogue(turns=[Turn("user", line.strip())])
             return
         for block in _blocks(source, gap=2 if _is_double_spaced(lines, names) else 1):
-            cast = Cast([name for _, name, _, _ in block], source.report)
+            source.cast.begin(name for _, name, _, _ in block)
             turns = []
             for place, name, text, time in block:
                 source.place = place
                 kept = {"time": time, "name": None if name.lower() in SPEAKERS else name}
                 meta = self.keep({key: value for key, value in kept.items() if value})
-                turns.append(Turn(cast.speaker(name), text, meta=meta))
+                turns.append(Turn(source.cast.speaker(name), text, meta=meta))
             source.place = block[0][0]
             yield Dialogue(turns=turns)
 

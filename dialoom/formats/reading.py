@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from dialoom.dialogue import Dialogue
+from dialoom.dialogue import Dialogue, Speaker
 from dialoom.errors import InputError
 from dialoom.formats import limits
 from dialoom.formats.base import Format
@@ -33,17 +33,19 @@ def read(
     *,
     report: Report | None = None,
     columns: Mapping[str, str] | None = None,
+    speakers: Mapping[str, Speaker] | None = None,
 ) -> Iterator[Dialogue]:
     """The dialogues in files, folders and archives, one at a time.
 
     Each file's format is recognised unless ``format`` names it. ``columns`` maps our fields to a
-    table's headers. Bad input raises ``InputError`` when the reading reaches it.
+    table's headers, or to ``""`` for none; ``speakers`` maps names to ``user`` or ``system``. Bad
+    input raises ``InputError`` when the reading reaches it.
     """
     report = Report() if report is None else report
     with ExitStack() as stack:
         sources = discover(paths, report, stack)
         for source in sources:
-            source.columns = columns
+            source.columns, source.speakers = columns, speakers
         chosen = _choose(sources, FORMATS.get(format)() if format else None)
         total, done, count = sum(source.size for source, _ in chosen) or 1, 0, 0
         for source, reader in chosen:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from dialoom.dialogue import Speaker
 from dialoom.kb import Row
 from dialoom.schema.model import Schema
 
@@ -21,6 +22,8 @@ class Report:
         self.headers: list[str] = []
         self.columns: dict[str, str] = {}
         """The headers of the last table read, and which of them held each of our fields."""
+        self.speakers: dict[str, Speaker | None] = {}
+        """The commonest speakers that go by a name, and what each was taken for."""
         self.counts = Counter[str]()
         self._examples: dict[str, list[str]] = {}
 

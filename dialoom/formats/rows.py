@@ -1,9 +1,11 @@
 """Dialogues as a table with a turn in each row. Labels that are not plain text are JSON."""
 
 import re
+import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -12,18 +14,21 @@ import msgspec
 from dialoom.dialogue import REQUESTED, Dialogue, Frame, Turn
 from dialoom.errors import InputError
 from dialoom.formats import limits
-from dialoom.formats.base import Record, asks, others, with_unique_ids
+from dialoom.formats.base import Record, asks, checked, others, with_unique_ids
+from dialoom.formats.chronology import runs_backwards, time_header
 from dialoom.formats.columns import (
     COLUMN_FIELDS,
     ColumnsError,
     guess_columns,
+    lacks_header,
     text_headers,
     turns_of_exchanges,
 )
+from dialoom.formats.grid import Grid
 from dialoom.formats.jsonl import forgiven, parse_json
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
-from dialoom.formats.speakers import SPEAKERS, SPLITS, Cast, speaker_key
+from dialoom.formats.speakers import SPEAKERS, SPLITS, speaker_key
 from dialoom.formats.spool import Spool
 from dialoom.validation import MAX_TURNS
 
@@ -31,11 +36,23 @@ _OF_DIALOGUE = {"split": "split", "annotator": "annotator", "goal": "goal", "dia
 _ORDER = ("dialogue", "turn", "speaker", "text", "intent", *Turn.__struct_fields__[2:])
 _JSON_FIELDS = ("state", "active_intent", "requested", "ranking", "confidence", "checked", "meta")
 _ACT = re.compile(r"([^\s(),;]+)\(([^()]*)\)[\s,;]*")
+_REGIONS = re.compile(r'\[\s*\{\s*"')
 _SAMPLE_ROWS = 100
 _OTHER_COLUMNS = "columns"
 """The key in a turn's ``meta`` for the cells of columns that are not ours."""
 _Row = tuple[str, Record, Record]
 """Its place, its cells by our fields, and its other cells by header."""
+
+
+class _Region(msgspec.Struct):
+    start: int
+    end: int
+    labels: list[str]
+
+
+def read_grid(grid: Grid, source: Source) -> Iterator[Dialogue]:
+    grid.drop_header_if(partial(lacks_header, named=source.columns or {}))
+    return read_rows(grid.headers, grid, source)
 
 
 def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> Iterator[Dialogue]:
@@ -49,6 +66,7 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
     source.report.headers, source.report.columns = headers, columns
     at = {field: headers.index(header) for field, header in columns.items()}
     extra = [(n, header) for n, header in enumerate(headers) if n not in at.values()]
+    clock = None if "turn" in at else time_header(headers)
     with Spool() as spool:
         advance = source.on_progress
         source.on_progress = lambda share: advance(share / 3)
@@ -60,6 +78,9 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
                 fields = {field: row[n] for field, n in at.items() if row[n].strip()}
                 fields["text"] = row[at["text"]]
                 found.append((place, fields, {key: row[n] for n, key in extra if row[n].strip()}))
+            if clock and runs_backwards([rest.get(clock, "") for *_, rest in found]):
+                source.report.note("Dialogues that list their newest turn first, turned round")
+                found.reverse()
             for part in _apart(found):
                 yield _dialogue(name, part, source, "speaker" in at, first_number)
 
@@ -84,20 +105,21 @@ def _columns(headers: list[str], sample: list[list[str]], source: Source) -> dic
     columns = guess
     texts = text_headers(headers)
     if source.columns:
-        chosen = {field: header for field, header in source.columns.items() if header}
-        if unknown := chosen.keys() - {*_ORDER, *_OF_DIALOGUE}:
+        given = source.columns
+        if unknown := given.keys() - {*_ORDER, *_OF_DIALOGUE}:
             raise InputError(f"{min(unknown)!r} is not one of {', '.join(COLUMN_FIELDS)}")
-        kept = others(guess, *COLUMN_FIELDS)
-        columns = {field: name for field, name in kept.items() if name not in chosen.values()}
-        columns |= chosen
-        texts = [chosen["text"]] if "text" in chosen else []
+        unnamed = {field: name for field, name in guess.items() if name not in given.values()}
+        columns = {field: name for field, name in (unnamed | dict(given)).items() if name}
+        if "text" in given:
+            texts = [given["text"]] if given["text"] else []
     missing = [header for header in columns.values() if header not in headers]
-    if len(texts) == 1 and not missing:
+    if len(texts) == 1 and "text" in columns and not missing:
         return columns
     cause = "several columns could hold the text" if texts else "no column is named text"
     cause = f"there is no column {missing[0]!r}" if missing else cause
     raise ColumnsError(
-        f"{cause}; the columns are {', '.join(header[:40] for header in headers[:20])}",
+        f"{cause}; the columns are {', '.join(header[:40] for header in headers[:20])}."
+        " Say which holds what, on the import page or with --column text=HEADER",
         file=source.name,
         headers=headers,
         guess={field: header for field, header in guess.items() if field in COLUMN_FIELDS},
@@ -113,7 +135,7 @@ def _groups(
 ) -> tuple[list[tuple[str | None, "array[int]"]], int]:
     """Each dialogue's id and rows, and whether the table counts turns from 0 or from 1."""
     groups: dict[str | int, array[int]] = {}
-    speakers = set()
+    speakers: dict[str | int, set[str]] = {}
     key: str | int = 0
     last_number, first_number = -1, 1
     taken = set[tuple[int, str]]()
@@ -135,10 +157,11 @@ def _groups(
                 key, taken = len(groups), set()
             taken.add((position, speaker))
             last_number = position
-        speakers.add(SPEAKERS.get(speaker_key(speaker), speaker))
+        speakers.setdefault(key, set()).add(sys.intern(speaker))
         groups.setdefault(key, array("q")).append(spool.add((source.place, row)))
+    source.cast.expect(map(sorted, speakers.values()))
     if list(groups) == [0] and last_number < 0:
-        if len(speakers) == 1:
+        if len({SPEAKERS.get(speaker_key(name), name) for name in speakers[0]}) == 1:
             return [(None, array("q", [offset])) for offset in groups[0]], 0
         source.note("Tables read as one dialogue, since no column names the dialogues")
     for key, offsets in groups.items():
@@ -165,13 +188,13 @@ def _dialogue(
     numbers = [_number(fields.get("turn", "")) for _, fields, _ in rows]
     if is_numbered := None not in numbers:
         rows.sort(key=lambda row: _number(row[1]["turn"]) or 0)
-    cast = Cast([fields.get("speaker", "") for _, fields, _ in rows], source.report)
+    source.cast.begin(fields.get("speaker", "") for _, fields, _ in rows)
     record: Record = {"id": name, "turns": []}
     turns = []
     for position, (place, fields, extra) in enumerate(rows):
         source.place = place
         if has_speakers:
-            speaker = cast.speaker(fields.get("speaker", ""))
+            speaker = source.cast.speaker(fields.get("speaker", ""))
             if speaker_key(fields["speaker"]) not in SPEAKERS:
                 extra["speaker name"] = fields["speaker"].strip()
         else:
@@ -206,7 +229,9 @@ def _turn(fields: Record, extra: Record, source: Source) -> Turn:
     if "frames" in record:
         record["frames"] = _frames(record["frames"].strip())
     intent = fields.get("intent", "").strip()
-    if intent and isinstance(frames := record.get("frames") or [], list):
+    if _REGIONS.match(intent) and "frames" not in record:
+        record["frames"] = _regions(intent, fields["text"])
+    elif intent and isinstance(frames := record.get("frames") or [], list):
         named = [{"intent": intent, **frame} if type(frame) is dict else frame for frame in frames]
         record["frames"] = named or [{"intent": intent}]
     if extra and isinstance(meta := record.setdefault("meta", {}), dict):
@@ -237,6 +262,15 @@ def _frames(cell: str) -> Any:
     if end < len(cell):
         raise InputError(f"the frames {cell[:40]!r} are neither a JSON list nor intent(slot=value)")
     return frames
+
+
+def _regions(cell: str, text: str) -> list[Record]:
+    """Label Studio's CSV has the spans as JSON, under the name of their control."""
+    return [
+        {"slot": label, "value": text[one.start : one.end], "start": one.start, "end": one.end}
+        for one in checked(_json("intent", cell), list[_Region])
+        for label in one.labels
+    ]
 
 
 def _json(column: str, cell: str) -> Any:
@@ -280,8 +314,9 @@ def _cells(turn: Turn) -> dict[str, str]:
     if _are_own_columns(extra):
         values["meta"] = others(turn.meta or {}, _OTHER_COLUMNS) or None
         values.update(extra or {})
-    if turn.frames and turn.frames == [Frame(turn.frames[0].intent)]:
-        values["intent"] = turn.frames[0].intent
+    intent = turn.frames[0].intent if turn.frames else None
+    if intent and turn.frames == [Frame(intent)] and not _REGIONS.match(intent):
+        values["intent"] = intent
     return {column: _cell(value) for column, value in values.items() if value is not None}
 
 

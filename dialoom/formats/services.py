@@ -13,6 +13,7 @@ from dialoom.dialogue import Dialogue, State, Turn
 from dialoom.formats.base import Format, Record, checked, others, with_unique_ids
 from dialoom.formats.domains import changed_domains, count_lost_domains, follow_domains
 from dialoom.formats.losses import CONVERSATION, UNANNOTATED_MARKS, Part
+from dialoom.formats.renaming import Renames
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 from dialoom.formats.speakers import speaker_named
@@ -147,6 +148,10 @@ class ServiceFormat(Format):
                 turn.active_intent[service] = part.state.active_intent
             if requested := part.state.requested_slots:
                 turn.requested[service] = [self.slot_name(service, slot) for slot in requested]
+
+    def follow_renames(self, dialogue: Dialogue, renames: Renames) -> None:
+        for meta in (dialogue.meta, *(turn.meta for turn in dialogue.turns)):
+            renames.within((meta or {}).get(self.name), "services", "parts")
 
     def records(
         self, dialogues: Iterable[Dialogue], report: Report

@@ -17,10 +17,12 @@ from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import IO, Any, TextIO
 
+from dialoom.dialogue import Speaker
 from dialoom.errors import InputError
 from dialoom.formats import limits
 from dialoom.formats.jsonstream import CHUNK, JsonStream, PlacedError, check_decoded
 from dialoom.formats.report import Report
+from dialoom.formats.speakers import Cast
 
 HEAD_BYTES = 2**16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -64,6 +66,7 @@ class Source:
         self.report = report
         self.place: str | None = None
         self.columns: Mapping[str, str] | None = None
+        self.speakers: Mapping[str, Speaker] | None = None
         self.folder: tuple[str, ...] = ()
         """The folders that lead to it within the folder or archive that the user named."""
         self.named = True
@@ -83,6 +86,10 @@ class Source:
     def path(self) -> PurePosixPath:
         """The name without ``.gz``."""
         return PurePosixPath(self.name.removesuffix(".gz"))
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(self.speakers, self.report)
 
     @property
     def suffix(self) -> str:

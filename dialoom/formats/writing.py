@@ -44,6 +44,8 @@ def write(
         near = None if is_stream else final.parent
         with tempfile.TemporaryDirectory(prefix=".dialoom-", dir=near) as scratch:
             result = _produce(writer, counted(), target, Path(scratch), report)
+            if count and result.is_file() and not result.stat().st_size:
+                raise DialoomError(f"No turn has labels that {writer.name} can hold.")
             if is_stream:
                 with result.open("rb") as finished, target.open("wb") as stream:
                     shutil.copyfileobj(finished, stream)
@@ -67,6 +69,8 @@ def _check_target(writer: Format, target: Path) -> None:
         raise DialoomError(
             f"{target.name}: {writer.name} is several files; name a folder or a .zip"
         )
+    if not target.parent.is_dir():
+        raise DialoomError(f"{target.name}: there is no folder {target.parent}")
     if not makes_folder and target.is_dir():
         raise DialoomError(f"{target.name}: this is a folder; name a file")
 

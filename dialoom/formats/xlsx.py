@@ -9,7 +9,7 @@ from dialoom.formats.columns import ColumnsError, is_header
 from dialoom.formats.grid import grids, is_workbook
 from dialoom.formats.losses import EVERYTHING
 from dialoom.formats.report import Report
-from dialoom.formats.rows import read_rows, table_of
+from dialoom.formats.rows import read_grid, table_of
 from dialoom.formats.source import Source
 
 
@@ -28,7 +28,7 @@ class Xlsx(Format):
         for grid in grids(source, is_header):
             try:
                 if grid.headers:
-                    yield from read_rows(grid.headers, grid, source)
+                    yield from read_grid(grid, source)
                     is_read = True
             except ColumnsError as error:
                 unmapped[grid.name] = error

@@ -11,11 +11,11 @@ from dialoom.formats.discovery import PathName, discover
 from dialoom.formats.kb_files import read_kb
 from dialoom.formats.yaml_files import dump_yaml
 from dialoom.schema.inference import infer_schema
-from dialoom.schema.layouts import schema_in
+from dialoom.schema.layouts import is_own_schema, schema_in
 from dialoom.schema.merging import merged
 from dialoom.schema.model import Schema
 
-__all__ = ["read_kb", "read_schema", "write_schema"]
+__all__ = ["is_schema_file", "read_kb", "read_schema", "write_schema"]
 
 
 def read_schema(path: PathName) -> Schema:
@@ -30,6 +30,13 @@ def read_schema(path: PathName) -> Schema:
     if schema == Schema():
         raise InputError("it holds neither a schema nor any labels", file=sources[0].name)
     return schema
+
+
+def is_schema_file(path: PathName) -> bool:
+    """Whether it is in our own layout, which alone states all that a schema can say."""
+    with ExitStack() as stack:
+        sources = discover(path, Report(), stack)
+        return len(sources) == 1 and is_own_schema(sources[0])
 
 
 def write_schema(schema: Schema) -> str:

@@ -47,6 +47,15 @@ def schema_in(source: Source) -> Schema | None:
         return schema
 
 
+def is_own_schema(source: Source) -> bool:
+    with source.blamed():
+        if source.suffix in SUFFIXES and not source.opening.lstrip().startswith("{"):
+            content = load_yaml(source)
+        else:
+            content = source.sample
+        return isinstance(content, dict) and _reader_of(content) is _native
+
+
 def take_schema(source: Source, *names: str) -> None:
     """Add a schema file that lies beside a corpus to the report, once."""
     found = next(filter(None, map(source.beside, names)), None)

@@ -204,3 +204,55 @@ def test_the_columns_that_a_reading_reports_can_be_given_to_the_next(tmp_path):
     report = Report()
     dialogues = read_text(tmp_path, "log.csv", "Customer,Agent\na,b\n", report=report)
     assert list(read(tmp_path / "log.csv", columns=report.columns)) == dialogues
+
+
+def test_naming_one_column_leaves_the_others_recognised(tmp_path):
+    content = "chat,role,Said,intent\n1,user,a,ask\n1,agent,b,\n"
+    [dialogue] = read_text(tmp_path, "log.csv", content, columns={"text": "Said", "intent": ""})
+    assert said([dialogue]) == [[("user", "a"), ("system", "b")]]
+    assert dialogue.turns[0].frames is None
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Ticket,Sender Name,Sender Type,Message Text\n1,Tom,agent,a\n1,Ann,customer,b\n", {}),
+        ("Chat,Direction,Body,Split\n1,outbound,a,A\n1,inbound,b,A\n", {}),
+        ("Chat,Author,Text\n1,Sarah (Support),a\n1,john,b\n", {}),
+        ("Chat,Author,Text\n1,Sarah,a\n1,john,b\n2,mary,c\n2,Sarah,d\n", {}),
+        ("Chat,Author,Text\n1,1,a\n1,0,b\n", {"speakers": {"1": "system"}}),
+        ("Chat,Sent,Role,Text\n1,2/3/2024 10:01,user,b\n1,2/3/2024 10:00,bot,a\n", {}),
+        ("Chat,Sent,Role,Text\n1,12/1/2024 23:59,bot,a\n1,13/1/2024 00:01,user,b\n", {}),
+        ("Chat,Time,Role,Text\n1,23:59,bot,a\n1,00:01,user,b\n", {}),
+        ("Answer,Question\na,b\n", {}),
+        ("bot,a\nuser,b\n", {"columns": {"text": "column 2"}}),
+    ],
+)
+def test_logs_as_helpdesks_write_them(tmp_path, content, options):
+    first, *_ = said(read_text(tmp_path, "log.csv", content, **options))
+    assert first == [("system", "a"), ("user", "b")]
+
+
+def test_a_name_keeps_its_role_through_a_file(tmp_path):
+    content = "chat,speaker,text\n1,A,a\n1,B,b\n2,B,c\n2,A,d\n"
+    assert said(read_text(tmp_path, "log.csv", content))[1] == [("system", "c"), ("user", "d")]
+
+
+def test_a_third_speaker_is_asked_about(tmp_path):
+    content = "chat,speaker,text\n1,bot,a\n1,Ann,b\n1,Tom,c\n"
+    with pytest.raises(InputError, match="--speaker"):
+        read_text(tmp_path, "log.csv", content)
+    [turns] = said(read_text(tmp_path, "log.csv", content, speakers={"tom": "system"}))
+    assert [speaker for speaker, _ in turns] == ["system", "user", "system"]
+
+
+def test_a_table_with_no_header_keeps_its_first_row(tmp_path):
+    with pytest.raises(ColumnsError) as caught:
+        read_text(tmp_path, "log.csv", "1,customer,Hello\n1,agent,Hi\n")
+    assert caught.value.sample[0] == ["1", "customer", "Hello"]
+
+
+def test_label_studios_csv_gives_spans(tmp_path):
+    content = 'label,text\n"[{""start"":6,""end"":11,""labels"":[""LOC""]}]",Go to Paris\n'
+    [frame] = read_text(tmp_path, "tasks.csv", content)[0].turns[0].frames
+    assert (frame.intent, frame.slot, frame.value, frame.span) == (None, "LOC", "Paris", (6, 11))

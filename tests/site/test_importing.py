@@ -1,5 +1,6 @@
 import json
 
+from bench.server import wait_for
 from tests.site.people import booking, jsonl, labels, relabelled, submit
 
 AS_TEXT = {"as": "text"}
@@ -116,3 +117,32 @@ def test_people_annotate_while_a_large_import_runs(waiting, owner):
     assert saves
     # Spares the other tests the pre-labelling of all these.
     owner.post(f"{waiting.url}/dialogues/act", data={"action": "remove", "all": "on"})
+
+
+def test_an_export_that_changed_a_repeated_id_is_still_known(project):
+    project.upload([booking("7", "east"), booking("7", "west")])
+    table = project.download(format="csv").content
+    assert b"7-2" in table
+    assert project.upload(files=[("files", ("again.csv", table))])["added"] == 0
+
+
+def test_an_edited_schema_file_has_the_say(project):
+    project.upload([booking(area="north"), booking("d2", "south")])
+    area = {"name": "area", "type": "categorical", "values": ["north"]}
+    edited = json.dumps({"domains": [{"name": "hotel", "slots": [area]}]})
+    result = project.upload(files=[("schema", ("schema.json", edited))])
+    assert "  hotel area: type, values" in result["notes"]
+    first, second = project.schema()["domains"][0]["slots"]
+    assert (first, second["name"]) == (area, "stars")
+
+
+def test_a_failed_preview_asks_who_is_who(project, owner):
+    table = ("files", ("log.csv", "chat,speaker,text\n1,bot,a\n1,Ann,b\n1,Tom,c\n"))
+    job = owner.finish(project.start_upload(files=[table], preview="true"))
+    page = f"{project.url}/import/{job['job']}"
+    assert "Who is the user" in owner.get(page).text
+    answers = {"dialogue": "chat", "speaker": "speaker", "text": "text", "speaker-1": "system"}
+    started = owner.post(page, data={**answers, "import": ""})
+    wait_for(lambda: "Added 1 dialogue" in owner.get(str(started.url)).text, "the import")
+    speakers = [turn["speaker"] for turn in project.export()[0]["turns"]]
+    assert speakers == ["system", "user", "system"]

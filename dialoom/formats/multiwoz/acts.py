@@ -124,7 +124,11 @@ def read_frames(
     return frames, hints
 
 
-def group_acts(frames: list[Frame], text: str, hints: Hints) -> dict[str, list[tuple[str, str]]]:
+def group_acts(
+    frames: list[Frame], text: str, hints: Hints, report: Report
+) -> dict[str, list[tuple[str, str]]]:
+    valueless = sum(bool(frame.slot) and value_of(frame, text) is None for frame in frames)
+    report.note(f'Slots with no value, written with the value "{NONE}"', count=valueless)
     unlisted = Counter(map(tuple, hints.get("unlisted", ())))
     listed = []
     for frame in reversed(frames):

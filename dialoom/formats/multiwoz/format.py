@@ -19,6 +19,7 @@ from dialoom.formats.domains import count_lost_domains, follow_domains
 from dialoom.formats.losses import CONVERSATION, Part
 from dialoom.formats.multiwoz import acts, states
 from dialoom.formats.multiwoz.goals import read_goal, write_goal
+from dialoom.formats.renaming import Renames
 from dialoom.formats.report import Report
 from dialoom.formats.source import Source
 
@@ -116,6 +117,18 @@ class MultiWoz(Format):
         named = with_unique_ids(dialogues, report)
         write_object(((name, self._record(dialogue, report)) for name, dialogue in named), out)
 
+    def follow_renames(self, dialogue: Dialogue, renames: Renames) -> None:
+        renames.within((dialogue.meta or {}).get(self.name), "goal")
+        blank = written = states.FIRST_BLANK
+        for turn in dialogue.turns:
+            kept = self.kept(turn, _KeptTurn)
+            blank = states.patched(blank, kept.pop("blank", {}))
+            wanted = renames.by_domain(blank)
+            if patch := states.patch_between(written, wanted):
+                kept["blank"] = patch
+            written = wanted
+            turn.meta = others(turn.meta or {}, self.name) | (self.keep(kept) or {}) or None
+
     def _record(self, dialogue: Dialogue, report: Report) -> Record:
         kept = self.kept(dialogue, _KeptDialogue)
         blank = states.FIRST_BLANK
@@ -144,7 +157,7 @@ def _write_acts(turn: Turn, kept: Record, report: Report) -> Record:
     hints = cast(acts.Hints, kept)
     frames = [frame for frame in turn.frames if frame.intent]
     report.dropped("frames without an intent", len(turn.frames) - len(frames))
-    entry: Record = {"dialog_act": acts.group_acts(frames, turn.text, hints)}
+    entry: Record = {"dialog_act": acts.group_acts(frames, turn.text, hints, report)}
     span_info = acts.write_spans(frames, turn.text, hints, report)
     if span_info or not kept.get("no_spans"):
         entry["span_info"] = span_info
