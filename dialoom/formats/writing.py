@@ -16,6 +16,8 @@ from dialoom.formats.losses import counting_losses
 from dialoom.formats.registry import FORMATS
 from dialoom.formats.report import Report
 
+STANDARD_OUTPUT = Path("/dev/stdout")
+
 
 def write(
     dialogues: Iterable[Dialogue],
@@ -39,7 +41,8 @@ def write(
 
     try:
         _check_target(writer, target)
-        is_stream = target.exists() and not (target.is_file() or target.is_dir())
+        is_special = target.exists() and not (target.is_file() or target.is_dir())
+        is_stream = is_special or target == STANDARD_OUTPUT
         final = target if is_stream else target.resolve()
         near = None if is_stream else final.parent
         with tempfile.TemporaryDirectory(prefix=".dialoom-", dir=near) as scratch:
@@ -47,7 +50,7 @@ def write(
             if count and result.is_file() and not result.stat().st_size:
                 raise DialoomError(f"No turn has labels that {writer.name} can hold.")
             if is_stream:
-                with result.open("rb") as finished, target.open("wb") as stream:
+                with result.open("rb") as finished, target.open("ab") as stream:
                     shutil.copyfileobj(finished, stream)
             elif final.is_dir():
                 for file in _files_in(result):
