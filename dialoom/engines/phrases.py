@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
 import regex
@@ -115,14 +114,8 @@ class PhraseIndex(Generic[Meaning]):
             return None
         known = self._words_by_initial.get(word[0], ())
         for other, likeness, _ in process.extract(
-            word, known, scorer=fuzz.ratio, score_cutoff=81, limit=2
+            word, known, scorer=fuzz.ratio, score_cutoff=80, limit=2
         ):
             if other != word and len(other) >= 4:
                 return other, likeness / 100
-        # An ending added or cut off, as in "eastern" and "Thurs".
-        first = bisect_left(known, word[:4])
-        for other in takewhile(lambda other: other[:4] == word[:4], islice(known, first, None)):
-            same_stem = other.startswith(word) or word.startswith(other)
-            if same_stem and 0 < abs(len(other) - len(word)) <= 3:
-                return other, 0.8
         return None
