@@ -10,7 +10,7 @@ def test_an_outsider_reaches_nothing_in_the_api(waiting, owner, people):
     work = waiting.next()
     job = owner.post(f"{waiting.api}/exports", json={}).json()["job"]
     ids = {"project": waiting.slug, "assignment": work["assignment"], "job": job}
-    ids |= {"key": work["key"], "turn": 0}
+    ids |= {"key": work["key"], "turn": 0, "note": 1}
     body = {
         "dialogue": work["dialogue"],
         "turn": 0,
@@ -121,3 +121,17 @@ def test_a_session_needs_its_csrf_token_and_a_known_host(server, project, owner)
 
 def test_there_is_no_sign_up(server):
     assert Person(server).get("/account/signup").status_code == 404
+
+
+def test_only_its_author_or_a_manager_removes_a_note(project, owner, people):
+    project.configure(overlap=3)
+    project.upload([booking()], **{"as": "text"})
+    author, other = project.admit(people[0]), project.admit(people[1])
+    url = {
+        person: f"/api/assignments/{project.next(person)['assignment']}/notes"
+        for person in (author, other, owner)
+    }
+    note = author.post(url[author], json={"text": "Odd"}).json()["id"]
+    assert other.delete(f"{url[other]}/{note}").status_code == 403
+    assert owner.delete(f"{url[owner]}/{note}").status_code == 204
+    assert project.next(author)["notes"] == []
