@@ -28,6 +28,8 @@ def note_effects(project: Project, survey: Survey) -> None:
     if survey.revises_schema:
         for change in changes:
             note("Changes to the schema", change)
+        for name in revising.left_out(edited, known.whole_schema):
+            note("Changes to the schema", f"{name}: new")
         for name in revising.left_out(known.whole_schema, edited):
             note("Names that the file lacks, which stay until you retire them", name)
     else:

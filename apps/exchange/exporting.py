@@ -45,7 +45,9 @@ class Selection(Struct, forbid_unknown_fields=True):
 def export(
     project: Project, selection: Selection, path: Path, progress: Progress
 ) -> dict[str, Any]:
-    report = Report()
+    report, known = Report(), knowledge(project)
+    # For the formats that pack them beside the dialogues.
+    report.schema, report.kb = known.schema, known.kb.rows_by_domain()
     dialogues = _dialogues(project, selection, report, progress)
     count = write(dialogues, path, selection.format, report=report)
     return {"dialogues": count, "notes": report.lines()}

@@ -1,8 +1,9 @@
 """Telling a log that lists its newest message first."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
-from itertools import pairwise
+from itertools import islice
 
 from dateutil import parser
 
@@ -22,6 +23,7 @@ _HEADERS = frozenset(
         "messagetime",
     ]
 )
+_DIALOGUES_ASKED = 300
 _DATE = re.compile(r"\d[-/.]\d+[-/.]\d|\d{4}")
 
 
@@ -29,23 +31,20 @@ def time_header(headers: list[str]) -> str | None:
     return next((header for header in headers if name_key(header) in _HEADERS), None)
 
 
-def runs_backwards(stamps: list[str]) -> bool:
-    """Only if it does however a date such as 3/4 is read. A bare time might cross midnight."""
-    if len(stamps) < 2 or not _DATE.search(stamps[0]):
-        return False
+def directions(ends: Iterable[tuple[str, str]]) -> set[int]:
+    """Given dialogues' first and last timestamps: 1 if some run forwards, -1 if some run back."""
+    return {_direction(*pair) for pair in islice(ends, _DIALOGUES_ASKED)} - {0}
+
+
+def _direction(first: str, last: str) -> int:
+    """0 if it depends on how a date such as 3/4 is read, or if a bare time may cross midnight."""
+    if not _DATE.search(first):
+        return 0
     try:
-        # The ends alone settle it for most logs, and parsing is slow.
-        return _descend([stamps[0], stamps[-1]]) and _descend(stamps)
-    except (ValueError, OverflowError, TypeError):
-        return False
-
-
-def _descend(stamps: list[str]) -> bool:
-    for day_first in (False, True):
-        times = [_moment(stamp.strip(), day_first) for stamp in stamps]
-        if times[0] == times[-1] or any(first < second for first, second in pairwise(times)):
-            return False
-    return True
+        gaps = [_moment(last, style) - _moment(first, style) for style in (False, True)]
+    except (ValueError, OverflowError):
+        return 0
+    return 1 if min(gaps) > 0 else -1 if max(gaps) < 0 else 0
 
 
 def _moment(stamp: str, day_first: bool) -> float:

@@ -102,6 +102,11 @@ def guess_columns(headers: Sequence[str], sample: Sequence[list[str]] = ()) -> d
     if not found["dialogue"] and (header := by_key.get("id")):
         repeats = len(set(cells(header))) < len(sample)
         found["dialogue"] = header if repeats or not (found["speaker"] or found["turn"]) else None
+    if found["dialogue"] and not found["speaker"] and (header := by_key.get("name")):
+        chats = cells(found["dialogue"])
+        # A name that changes within a dialogue is a speaker's.
+        if len(set(zip(chats, cells(header), strict=False))) > len(set(chats)):
+            found["speaker"] = header
     # A log may well have a "state" or an "origin" of its own.
     for field, shape in _SHAPES.items():
         if (header := found[field]) and cells(header) and not any(map(shape.match, cells(header))):

@@ -152,8 +152,6 @@ class ConvLab(Format):
     def follow_renames(self, dialogue: Dialogue, renames: Renames) -> None:
         kept = (dialogue.meta or {}).get(self.name)
         if self.kept(dialogue, _KeptDialogue) and isinstance(kept, dict):
-            for domain, slots in kept.get("blank", {}).items():
-                slots[:] = dict.fromkeys(renames.slot(renames.domain(domain), s) for s in slots)
             renames.within(kept, "domains", "blank")
             renames.within(kept.get("goal"), "inform", "request")
         for turn in dialogue.turns:

@@ -102,6 +102,8 @@ def _choose(sources: list[Source], wanted: Format | None) -> list[tuple[Source, 
 def _unrecognised(source: Source) -> str:
     if source.path.name in COMPANIONS:
         return "this file goes with a file of dialogues, and holds none itself"
+    if source.suffix in (".yml", ".yaml") or {"domains", "intents"} & source.sample.keys():
+        return "it holds no dialogues; if it is a schema, give it as the schema"
     if source.suffix in (".xls", ".ods", ".numbers"):
         return "this kind of spreadsheet cannot be read; save it as xlsx or CSV"
     if source.is_json and not source.sample:

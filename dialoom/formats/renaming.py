@@ -13,7 +13,7 @@ class Renames(NamedTuple):
     slot: Callable[[str, str], str]
 
     def by_domain(self, content: Any) -> Any:
-        """An object whose keys are domains, and in which any deeper key may be a slot."""
+        """An object whose keys are domains, and in which any deeper key or item may be a slot."""
         if not isinstance(content, dict):
             return content
         renamed: dict[str, Any] = {}
@@ -24,7 +24,10 @@ class Renames(NamedTuple):
 
     def _slots(self, domain: str, content: Any) -> Any:
         if isinstance(content, list):
-            return [self._slots(domain, item) for item in content]
+            return [
+                self.slot(domain, item) if isinstance(item, str) else self._slots(domain, item)
+                for item in content
+            ]
         if not isinstance(content, dict):
             return content
         renamed: dict[str, Any] = {}

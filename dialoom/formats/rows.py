@@ -15,7 +15,7 @@ from dialoom.dialogue import REQUESTED, Dialogue, Frame, Turn
 from dialoom.errors import InputError
 from dialoom.formats import limits
 from dialoom.formats.base import Record, asks, checked, others, with_unique_ids
-from dialoom.formats.chronology import runs_backwards, time_header
+from dialoom.formats.chronology import directions, time_header
 from dialoom.formats.columns import (
     COLUMN_FIELDS,
     ColumnsError,
@@ -66,11 +66,12 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
     source.report.headers, source.report.columns = headers, columns
     at = {field: headers.index(header) for field, header in columns.items()}
     extra = [(n, header) for n, header in enumerate(headers) if n not in at.values()]
-    clock = None if "turn" in at else time_header(headers)
     with Spool() as spool:
         advance = source.on_progress
         source.on_progress = lambda share: advance(share / 3)
         groups, first_number = _groups(placed, at, spool, source)
+        if "turn" not in at and (clock := time_header(headers)):
+            _oldest_first([rows for _, rows in groups], headers.index(clock), spool, source)
         for done, (name, offsets) in enumerate(groups, 1):
             advance((1 + 2 * done / len(groups)) / 3)
             found = []
@@ -78,11 +79,23 @@ def read_rows(headers: list[str], rows: Iterable[list[str]], source: Source) -> 
                 fields = {field: row[n] for field, n in at.items() if row[n].strip()}
                 fields["text"] = row[at["text"]]
                 found.append((place, fields, {key: row[n] for n, key in extra if row[n].strip()}))
-            if clock and runs_backwards([rest.get(clock, "") for *_, rest in found]):
-                source.report.note("Dialogues that list their newest turn first, turned round")
-                found.reverse()
             for part in _apart(found):
                 yield _dialogue(name, part, source, "speaker" in at, first_number)
+
+
+def _oldest_first(groups: list["array[int]"], clock: int, spool: Spool, source: Source) -> None:
+    """Decided once for the file, since one dialogue's timestamps may not tell."""
+
+    def stamp(offset: int) -> str:
+        return str(spool.at(offset)[1][clock]).strip()
+
+    found = directions((stamp(rows[0]), stamp(rows[-1])) for rows in groups if len(rows) > 1)
+    if found == {-1}:
+        source.note("Tables that list the newest turn first, turned round")
+        for rows in groups:
+            rows.reverse()
+    elif -1 in found:
+        source.note("Tables whose timestamps run both ways, read in the order of their rows")
 
 
 def _apart(rows: list[_Row]) -> list[list[_Row]]:

@@ -82,8 +82,9 @@ class Cast:
         if key not in self._roles:
             self._list(key, None, anyway=True)
             raise InputError(
-                f"the speaker {name[:40]!r} is neither user nor system; say which it is, on the"
-                " import page or with --speaker NAME=ROLE"
+                f"the speaker {name[:40]!r} is neither user nor system, and the dialogue has too"
+                " many names to guess; name the agents, on the import page or with"
+                " --speaker NAME=system"
             )
         return self._roles[key]
 

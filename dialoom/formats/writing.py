@@ -50,7 +50,7 @@ def write(
             if count and result.is_file() and not result.stat().st_size:
                 raise DialoomError(f"No turn has labels that {writer.name} can hold.")
             if is_stream:
-                with result.open("rb") as finished, target.open("ab") as stream:
+                with result.open("rb") as finished, _stream(target) as stream:
                     shutil.copyfileobj(finished, stream)
             elif final.is_dir():
                 for file in _files_in(result):
@@ -66,6 +66,11 @@ def write(
     return count
 
 
+def _stream(target: Path) -> IO[bytes]:
+    """Opened again by its name, standard output would have an offset of its own."""
+    return open(1, "wb", closefd=False) if target == STANDARD_OUTPUT else target.open("wb")
+
+
 def _check_target(writer: Format, target: Path) -> None:
     makes_folder = writer.several_files and target.suffix.lower() != ".zip"
     if makes_folder and (target.suffix.lower() == ".gz" or target.is_file()):
@@ -73,7 +78,7 @@ def _check_target(writer: Format, target: Path) -> None:
             f"{target.name}: {writer.name} is several files; name a folder or a .zip"
         )
     if not target.parent.is_dir():
-        raise DialoomError(f"{target.name}: there is no folder {target.parent}")
+        raise DialoomError(f"{target}: its folder does not exist")
     if not makes_folder and target.is_dir():
         raise DialoomError(f"{target.name}: this is a folder; name a file")
 

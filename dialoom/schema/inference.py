@@ -12,6 +12,8 @@ from dialoom.text import fold, name_key
 
 MAX_VALUES = 500
 MAX_CATEGORIES = 12
+FEWEST_TELLING_ROWS = 5
+"""In a smaller table, any column may have no value twice."""
 _SHAPES: dict[SlotType, re.Pattern[str]] = {
     "boolean": re.compile(r"yes|no|true|false"),
     "number": re.compile(r"-?\d+([.,]\d+)?"),
@@ -180,6 +182,7 @@ def _columns(table: Table) -> list[Slot]:
     values = {column: table.values(column) for column in table.columns if name_key(column) != "id"}
     columns = [column for column, distinct in values.items() if distinct]
     own = [column for column in columns if len(values[column]) > 0.8 * len(table.rows)]
+    own = own if len(table.rows) >= FEWEST_TELLING_ROWS else []
     name = next((column for column in columns if name_key(column) == "name"), own[0] if own else "")
     return [
         Slot(

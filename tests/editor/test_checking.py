@@ -1,5 +1,6 @@
 """Checking and fixing turns."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -178,3 +179,22 @@ def test_comment_flag_skip_and_return_to_earlier_work(edit):
     expect(editor.turn(0).locator(".note")).to_have_count(2)
     editor.open(f"?assignment={editor.history()[-1]['assignment']}&turn=4")
     expect(editor.current).to_contain_text("And a taxi")
+
+
+def test_correcting_an_imported_dialogue_keeps_the_turns_that_the_fix_reaches(edit):
+    editor = edit(booking("waiting"))
+    dialogue = booking("imported")
+    content = json.dumps(dialogue).encode()
+    editor.job(
+        "imports",
+        multipart={"files": {"name": "a.jsonl", "mimeType": "text/plain", "buffer": content}},
+    )
+    editor.page.goto(f"{editor.url}/dialogues?q=imported")
+    editor.page.get_by_role("button", name="Open").first.click()
+    editor.current.wait_for()
+    editor.enter("hotel name = Alder House")
+    with editor.page.expect_response("**/submit"):
+        editor.button("Submit").click()
+    turns = editor.export()[1]["turns"]
+    assert [turn["origin"] for turn in turns] == ["corrected", *["imported"] * 4]
+    assert turns[0]["state"] == turns[2]["state"] == dialogue["turns"][2]["state"]

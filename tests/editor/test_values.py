@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.editor.samples import booking, inform, system, user
+from tests.editor.samples import AREA, booking, inform, system, user
 
 
 def test_a_frames_new_value_keeps_its_span_and_reaches_the_state(edit):
@@ -66,3 +66,12 @@ def test_the_first_label_of_all_needs_only_enter_and_cannot_be_accepted_away(edi
     expect(editor.page.get_by_role("button", name="Accept and submit")).to_be_disabled()
     editor.press("Enter")
     assert editor.spans() == [("city", 9, 14)]
+
+
+def test_with_no_frame_labels_marked_words_take_a_slots_name(edit):
+    schema = {"domains": [{"name": "hotel", "slots": [AREA]}]}
+    editor = edit({"turns": [user("Somewhere in the north"), system("Yes?")]}, schema=schema)
+    editor.double_click(18)
+    editor.choices.first.click()
+    assert editor.spans() == [("area", 17, 22)]
+    assert editor.saved()[0]["state"] == {"hotel": {"area": "north"}}

@@ -57,3 +57,17 @@ def test_a_span_of_an_act_with_no_domain_in_its_name_comes_back_once(tmp_path):
     frame = Frame("INFORM", "city", "Leeds", 3, 8, domain="Events_1")
     write([Dialogue(turns=[Turn("user", "In Leeds", [frame])])], tmp_path / "a.zip", "multiwoz22")
     assert next(read(tmp_path / "a.zip")).turns[0].frames == [frame]
+
+
+def test_a_change_to_one_domains_goal_leaves_the_others_as_they_were(tmp_path):
+    lodging = {"info": {"area": "east"}, "book": {"stay": "2", "invalid": False}}
+    source = {
+        "goal": {"lodging": lodging, "taxi": {"info": {"leaveAt": "9"}}},
+        "log": [{"text": ""}],
+    }
+    (tmp_path / "in.json").write_text(json.dumps({"d": source}))
+    [dialogue] = read(tmp_path / "in.json")
+    dialogue.goal.state["taxi"]["leaveAt"] = "10"
+    write([dialogue], tmp_path / "out.json", "multiwoz")
+    goal = json.loads((tmp_path / "out.json").read_text())["d"]["goal"]
+    assert (goal["lodging"], goal["taxi"]) == (lodging, {"info": {"leaveAt": "10"}})

@@ -256,3 +256,15 @@ def test_label_studios_csv_gives_spans(tmp_path):
     content = 'label,text\n"[{""start"":6,""end"":11,""labels"":[""LOC""]}]",Go to Paris\n'
     [frame] = read_text(tmp_path, "tasks.csv", content)[0].turns[0].frames
     assert (frame.intent, frame.slot, frame.value, frame.span) == (None, "LOC", "Paris", (6, 11))
+
+
+def test_a_log_is_turned_round_as_a_whole(tmp_path):
+    content = """chat,time,name,text
+1,05/01/2026 10:01,Tom,b
+1,05/01/2026 10:00,Ann,a
+2,01/02/2026 00:01,Tom,b
+2,31/01/2026 23:58,Bea,a
+3,09/01/2026 10:00,Tom,b
+3,09/01/2026 10:00,Cy,a
+"""
+    assert said(read_text(tmp_path, "log.csv", content)) == [[("user", "a"), ("system", "b")]] * 3

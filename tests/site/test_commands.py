@@ -1,11 +1,12 @@
 import json
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import dialoom
-from bench.server import Server
+from bench.server import COMMAND, Server
 from tests.site.people import booking, jsonl, labels
 
 DEMO = Path(__file__).parents[2] / "annotator" / "demo"
@@ -112,3 +113,11 @@ def test_the_web_process_loads_no_training_library(cli):
         "print(sorted({'torch', 'transformers', 'sklearn', 'lightgbm'} & set(sys.modules)))"
     )
     assert cli.django(script) == "[]"
+
+
+def test_standard_output_is_shared_with_what_follows(tmp_path):
+    (tmp_path / "a.txt").write_text("Hello\n")
+    command = [*COMMAND, "convert", tmp_path / "a.txt", "--to", "text", "-o", "-"]
+    with (tmp_path / "log").open("wb") as log:
+        subprocess.run(command, stdout=log, stderr=log, check=True)
+    assert (tmp_path / "log").read_text().startswith("User: Hello\nWrote 1 dialogue")

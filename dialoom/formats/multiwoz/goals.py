@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from dialoom.dialogue import Goal, State
-from dialoom.formats.base import Record
+from dialoom.formats.base import Record, others
 from dialoom.formats.multiwoz.states import FIRST_BLANK, read_value
 from dialoom.state import spellings
 
@@ -37,25 +37,36 @@ def without_markup(message: str) -> str:
 
 
 def write_goal(goal: Goal | None, original: Record) -> Record:
-    """The file's own goal if it still says the same, and otherwise one built afresh."""
+    """The file's own goal, with whatever now differs built afresh."""
     if read_goal(original) == goal:
         return original
     if goal is None:
         return {}
-    result: Record = {domain: {} for domain in FIRST_BLANK}
-    for domain, parts in original.items():
-        if isinstance(parts, dict):
-            result[domain] = {key: value for key, value in parts.items() if key not in _PARTS}
-    for prefix, state in (("", goal.state), ("fail_", goal.fallback)):
-        for domain, slots in (state or {}).items():
-            booking = FIRST_BLANK.get(domain, {}).get("book", {})
-            for slot, value in slots.items():
-                part = prefix + ("book" if slot in booking else "info")
-                result.setdefault(domain, {}).setdefault(part, {})[slot] = "|".join(
-                    spellings(value)
-                )
-    result["message"] = html.escape(goal.text, quote=False).split("\n") if goal.text else []
+    stated = read_goal(original) or Goal()
+    result: Record = dict(original) or {domain: {} for domain in FIRST_BLANK}
+    for domain in {**(stated.state or {}), **(stated.fallback or {}), **_wishes(goal)}:
+        if _wishes(stated).get(domain) != _wishes(goal).get(domain):
+            result[domain] = _write_domain(goal, domain, original.get(domain))
+    if stated.text != goal.text or "message" not in result:
+        result["message"] = html.escape(goal.text, quote=False).split("\n") if goal.text else []
     return result
+
+
+def _wishes(goal: Goal) -> Record:
+    state, fallback = goal.state or {}, goal.fallback or {}
+    return {domain: (state.get(domain), fallback.get(domain)) for domain in state | fallback}
+
+
+def _write_domain(goal: Goal, domain: str, original: Any) -> Record:
+    original = original if isinstance(original, dict) else {}
+    booked = original.get("book") if isinstance(original.get("book"), dict) else {}
+    booking = {*FIRST_BLANK.get(domain, {}).get("book", ()), *booked}
+    parts = others(original, *_PARTS)
+    for prefix, state in (("", goal.state), ("fail_", goal.fallback)):
+        for slot, value in (state or {}).get(domain, {}).items():
+            part = prefix + ("book" if slot in booking else "info")
+            parts.setdefault(part, {})[slot] = "|".join(spellings(value))
+    return parts
 
 
 def _constraints(goal: Record, *parts: str) -> State:

@@ -3,8 +3,8 @@ import { gettext } from "../../i18n";
 import type { Frame, ScoredFrame } from "../../types";
 import type { Focus } from "../model/doubt";
 import { addFrame, type Context, isEmpty, removeFrame, respan, withState } from "../model/edits";
-import { spanOf } from "../model/labels";
-import { DONTCARE, equivalent, REQUESTED, type SlotKey, slotKey } from "../model/state";
+import { hasFrame, spanOf } from "../model/labels";
+import { DONTCARE, equivalent, REQUESTED, type SlotKey, slotKey, splitKey } from "../model/state";
 import { nameWords, overlap, type Span } from "../model/text";
 import { alternatives } from "./alternatives";
 import { browse } from "./browse";
@@ -113,7 +113,15 @@ function forSpan(
     ...labels.map(({ frame, weight, score }) =>
       frameChoice(frame, addFrame(context, frame), weight, score),
     ),
-    ...slots.map(({ key, value, weight }) => slotChoice(context, key, value, { weight })),
+    ...slots.map(({ key, value, weight }) => {
+      const choice = slotChoice(context, key, value, { weight });
+      if (!context.editsFrames || !value) return choice;
+      // The words become a plain span under the slot's name.
+      const [domain, slot] = splitKey(key);
+      const frame = { slot, domain, value, ...span };
+      const edit = withState(context, { add: [frame], set: [[key, value]] });
+      return hasFrame(context.labels.frames, frame) ? choice : frameChoice(frame, edit, weight);
+    }),
   ];
   if (query.isEmpty) return fewOrAll(found, focus, MOST_CHOICES);
   return withNovelties(found, novelties(context, query, span));

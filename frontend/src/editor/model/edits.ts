@@ -116,7 +116,7 @@ export function stateOf(context: Context, frame: Frame): [SlotKey, string] | und
   const key = vocabulary.stateSlot(frame)?.key;
   const said = frame.canonical ?? frame.value;
   if (!context.editsState || !key || !said || said === REQUESTED) return undefined;
-  if (!vocabulary.intentOf(frame)?.informs) return undefined;
+  if (!vocabulary.informs(frame)) return undefined;
   if (nameKey(said).replace("'", "") === "dontcare") return [key, DONTCARE];
   const mention = vocabulary
     .mentions(utterance)

@@ -110,6 +110,11 @@ export class Vocabulary {
     return this.slots.get(this.links.get(link) ?? "");
   }
 
+  /** Whether a user's frame like this sets its slot, as a plain span does. */
+  informs(frame: Frame): boolean {
+    return !frame.intent || !!this.intentOf(frame)?.informs;
+  }
+
   /** Whether the frame's intent is named as one that asks for its slots. */
   asks(frame: Frame): boolean {
     return nameWords(frame.intent).some((word) => /^(request|ask)/.test(word));
@@ -124,10 +129,10 @@ export class Vocabulary {
   /** An intent that serves several domains gives a label for each domain that has the slot. */
   frameLabels(): FrameLabel[] {
     return [...this.labels.values()].flatMap((label) => {
-      if (!label.frame.intent || this.domainOf(label.frame)) return [label];
+      if (this.domainOf(label.frame)) return [label];
       const placed = [...this.domains]
         .map((domain) => ({ ...label.frame, domain }))
-        .filter((frame) => this.intentOf(frame)?.informs && this.stateSlot(frame))
+        .filter((frame) => this.informs(frame) && this.stateSlot(frame))
         .map((frame) => ({ frame, words: [...label.words, ...nameWords(frame.domain)] }));
       return placed.length ? placed : [label];
     });
