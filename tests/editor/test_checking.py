@@ -192,6 +192,7 @@ def test_correcting_an_imported_dialogue_keeps_the_turns_that_the_fix_reaches(ed
     editor.page.goto(f"{editor.url}/dialogues?q=imported")
     editor.page.get_by_role("button", name="Open").first.click()
     editor.current.wait_for()
+    editor.press("Home")
     editor.enter("hotel name = Alder House")
     with editor.page.expect_response("**/submit"):
         editor.button("Submit").click()
