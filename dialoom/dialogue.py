@@ -114,6 +114,9 @@ class Dialogue(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=T
     def unlabelled(self) -> "Dialogue":
         return replace(self, turns=[turn.unlabelled() for turn in self.turns], annotator=None)
 
+    def without_rankings(self) -> "Dialogue":
+        return self.with_turns([replace(turn, ranking=None) for turn in self.turns])
+
     def without_machine_labels(self) -> "Dialogue":
         """Drop what no person has checked, which must reach neither training nor an export."""
         return self.with_turns(

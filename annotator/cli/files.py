@@ -10,8 +10,6 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from msgspec.structs import replace
-
 from annotator.cli import terminal
 from annotator.cli.terminal import ProgressLine, counted, say
 from dialoom import Dialogue, DialoomError, InputError
@@ -144,8 +142,7 @@ def predict_command(options: Namespace) -> None:
         texts = (dialogue.unlabelled() for dialogue in _read(options, report))
         while batch := list(islice(texts, PREDICTED_AT_ONCE)):
             for dialogue in engine.predict(batch):
-                plain = [replace(turn, ranking=None) for turn in dialogue.turns]
-                yield dialogue if options.ranking else dialogue.with_turns(plain)
+                yield dialogue if options.ranking else dialogue.without_rankings()
 
     count = write(predictions(), options.output, report=report)
     say(*report.lines(), f"Labelled {counted(count, 'dialogue')} in {options.output}.")

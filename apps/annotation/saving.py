@@ -49,8 +49,7 @@ def same_text(first: Dialogue, second: Dialogue) -> bool:
 
 def save_draft(save: Save) -> Assignment:
     validate(save.dialogue)
-    plain = [replace(turn, ranking=None) for turn in save.dialogue.turns]
-    draft = labels.encode(save.dialogue.with_turns(plain), knowledge(save.member.project).terms)
+    draft = labels.encode(save.dialogue.without_rankings(), knowledge(save.member.project).terms)
 
     def write(assignment: Assignment) -> None:
         if assignment.draft is None or bytes(assignment.draft) != draft:
@@ -71,7 +70,6 @@ def submit(save: Save) -> Assignment:
         raise _refuse(save, "text_changed")
     dialogue = with_origins(save.dialogue, suggestion)
     trusted = dialogue.without_machine_labels()
-    unranked = [replace(turn, ranking=None) for turn in suggestion.turns]
     revision = Revision(
         project=project,
         transcript_id=save.assignment.transcript_id,
@@ -80,7 +78,7 @@ def submit(save: Save) -> Assignment:
         text_version=save.assignment.transcript.text_version,
         is_review=save.assignment.is_review,
         labels=labels.encode(dialogue, terms),
-        suggestion=labels.encode(suggestion.with_turns(unranked), terms),
+        suggestion=labels.encode(suggestion.without_rankings(), terms),
     )
     if not revision.is_review:
         revision.edits, revision.edits_unaided = edit_counts(trusted, suggestion)

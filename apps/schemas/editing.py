@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from apps.jobs import queueing
 from apps.jobs.models import Kind
+from apps.learning import schedule
 from apps.projects.knowledge import change_schema
 from apps.projects.models import Project
 from apps.schemas.renaming import release, require
@@ -59,8 +60,7 @@ def retire(project: Project, item: Item, *, retired: bool) -> None:
         return with_retired(schema, item, retired)
 
     change_schema(project, changed)
-    queueing.ensure(project, Kind.TRAIN)
-    queueing.ensure(project, Kind.PRELABEL)
+    schedule.labels_rearranged(project)
 
 
 def _settle(project: Project, item: Item, fields: dict[str, Any]) -> None:

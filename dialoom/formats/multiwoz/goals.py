@@ -38,14 +38,16 @@ def without_markup(message: str) -> str:
 
 def write_goal(goal: Goal | None, original: Record) -> Record:
     """The file's own goal, with whatever now differs built afresh."""
-    if read_goal(original) == goal:
+    stated = read_goal(original)
+    if stated == goal:
         return original
     if goal is None:
         return {}
-    stated = read_goal(original) or Goal()
+    stated = stated or Goal()
+    before, after = _wishes(stated), _wishes(goal)
     result: Record = dict(original) or {domain: {} for domain in FIRST_BLANK}
-    for domain in {**(stated.state or {}), **(stated.fallback or {}), **_wishes(goal)}:
-        if _wishes(stated).get(domain) != _wishes(goal).get(domain):
+    for domain in before | after:
+        if before.get(domain) != after.get(domain):
             result[domain] = _write_domain(goal, domain, original.get(domain))
     if stated.text != goal.text or "message" not in result:
         result["message"] = html.escape(goal.text, quote=False).split("\n") if goal.text else []
